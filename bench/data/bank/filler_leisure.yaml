@@ -486,7 +486,7 @@
     assistant: |-
       The children weigh nothing, so ignore them. You're probably climbing with bent arms and gripping much harder than you need to. Hang with your arms straight, keep your hips near the wall, and push up with your legs, placing your toes carefully on each hold. Rest a good three minutes between attempts. Twice a week is enough for now, because finger tendons adapt far more slowly than muscles do.
   - user: |-
-      is there a class or something? I go to $brand Climbing, the one in $place
+      maybe I need a class or something? I go to $brand Climbing, the one in $place
     tool_query: |-
       $brand Climbing $place adult technique class
     tool_result: |-
