@@ -1,0 +1,56 @@
+"""What can be known of a model without its weights."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from bench.chat.tokens import ChatTokenizer
+from bench.errors import UserError
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str
+    revision: str  # the Hub commit, or a fingerprint of a local folder
+    limit: int | None  # the most tokens that it can attend to, where its config says
+    tokenizer: ChatTokenizer
+
+    @property
+    def hub_revision(self) -> str | None:
+        return None if Path(self.name).is_dir() else self.revision
+
+
+def describe_model(name: str, revision: str | None, template_options: Mapping[str, Any]) -> Model:
+    from transformers import AutoTokenizer, PretrainedConfig
+    from transformers.utils import cached_file
+
+    try:
+        folder = Path(cached_file(name, "config.json", revision=revision)).parent
+        local = Path(name).is_dir()
+        config, _ = PretrainedConfig.get_config_dict(folder)
+        tokenizer = AutoTokenizer.from_pretrained(name, revision=None if local else folder.name)
+    except (OSError, ValueError, TypeError) as error:
+        raise UserError(f"can't read the model {name}: {error}") from error
+    return Model(
+        name,
+        _fingerprint(folder) if local else folder.name,
+        _limit(config.get("text_config", config)),
+        ChatTokenizer(tokenizer, template_options),
+    )
+
+
+def _limit(config: Mapping[str, Any]) -> int | None:
+    limit = config.get("max_position_embeddings") or config.get("n_positions")
+    rope = config.get("rope_parameters") or config.get("rope_scaling") or {}
+    if limit and rope.get("rope_type", rope.get("type")) == "yarn" and rope.get("factor"):
+        return max(int(limit), int(rope["factor"] * rope.get("original_max_position_embeddings", limit)))
+    return int(limit) if limit else None
+
+
+def _fingerprint(folder: Path) -> str:
+    """Changes when any file does. The change time catches a copy that keeps the old modification time."""
+    files = sorted((path.name, path.stat()) for path in folder.iterdir() if path.is_file())
+    stamps = [(name, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns) for name, stat in files]
+    return "local-" + hashlib.sha256(repr(stamps).encode()).hexdigest()[:16]

@@ -1,0 +1,72 @@
+"""Exact token counts without tokenizing the same message twice.
+
+A tokenizer splits its input at control tokens before anything else, so the stretches between them
+can be tokenized apart and remembered. A prompt is then a row of stretches, most of them seen before.
+"""
+
+from array import array
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain, pairwise
+from typing import Any
+
+from bench.chat.template import ChatTemplate, any_of
+from strategies import Message
+
+REMEMBERED_STRETCHES = 32_768
+
+
+@dataclass(frozen=True, slots=True)
+class Prompt:
+    stretches: list[str]
+    tokens: list["array[int]"]  # of each stretch
+    size: int
+
+    @property
+    def text(self) -> str:
+        return "".join(self.stretches)
+
+    @property
+    def ids(self) -> tuple[int, ...]:
+        return tuple(chain.from_iterable(self.tokens))
+
+
+class ChatTokenizer:
+    """The one counter: a model's tokenizer on its rendered chat template."""
+
+    def __init__(self, tokenizer: Any, template_options: Mapping[str, Any]) -> None:
+        self.template = ChatTemplate(tokenizer, template_options)
+        self._backend = tokenizer.backend_tokenizer
+        self._backend.no_truncation()
+        self._backend.no_padding()
+        self._encode = lru_cache(REMEMBERED_STRETCHES)(self._encode_text)
+        sample = self.template.render([Message("user", "a"), Message("assistant", "b"), Message("user", "c")])
+        # These flags make a token's match depend on the text before it.
+        self._boundary = any_of(
+            [
+                token.content
+                for token in tokenizer.added_tokens_decoder.values()
+                if token.special
+                and token.content in sample
+                and not (token.lstrip or token.single_word or token.normalized)
+            ]
+        )
+
+    def prompt(self, messages: Sequence[Message], tools: str = "", *, lenient: bool = False) -> Prompt:
+        return self.tokenize(self.template.render(messages, tools, lenient=lenient))
+
+    def tokenize(self, text: str) -> Prompt:
+        cuts = [0, *[match.start() for match in self._boundary.finditer(text, 1)], len(text)]
+        stretches = [text[start:end] for start, end in pairwise(cuts)]
+        tokens = list(map(self._encode, stretches))
+        return Prompt(stretches, tokens, sum(map(len, tokens)))
+
+    def count(self, messages: Sequence[Message], tools: str = "") -> int:
+        return self.prompt(messages, tools, lenient=True).size
+
+    def count_text(self, text: str) -> int:
+        return len(self._encode(text))
+
+    def _encode_text(self, text: str) -> "array[int]":
+        return array("i", self._backend.encode_batch_fast([text], add_special_tokens=False)[0].ids)

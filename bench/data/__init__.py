@@ -1,0 +1,1 @@
+"""Datasets: each turns a source into conversations with probes."""

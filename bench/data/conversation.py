@@ -1,0 +1,57 @@
+"""What every dataset yields."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+from strategies import Message, Messages
+
+DEFAULT_SYSTEM_PROMPT = "You are a helpful assistant."
+
+
+@dataclass(frozen=True)
+class Probe:
+    question: str
+    answers: tuple[str, ...]  # any one is right; none means that the right thing is to abstain
+    evidence: tuple[int, ...]  # positions of the messages that hold the answer
+    after: int  # the position of the last message before the question
+    kind: str
+    planted: bool = False  # the answer appears only in its evidence, so finding it in a prompt is retention
+    stale: tuple[str, ...] = ()  # earlier values of the fact
+    rivals: tuple[str, ...] = ()  # similar values in the conversation, which an answer may not also list
+    date: str = ""  # when the question is asked
+    source_id: str = ""
+    rubric: tuple[str, ...] = ()  # what a judge looks for, where the dataset says
+
+
+@dataclass(frozen=True)
+class Conversation:
+    id: str
+    messages: Messages
+    probes: tuple[Probe, ...]
+    system: str = DEFAULT_SYSTEM_PROMPT
+    tools: str = ""  # OpenAI tool schemas, as a JSON list
+    flaws: tuple[str, ...] = ()  # faults in the source, one entry for each time that one occurs
+    dates: tuple[tuple[int, str], ...] = ()  # where each dated session starts, and its heading
+
+    def fingerprint(self) -> bytes:
+        """A hash of what a model is shown and asked, which is the same in every release."""
+        messages = [(message.role, message.text) for message in self.messages]
+        probes = [(probe.question, probe.answers, probe.evidence, probe.after) for probe in self.probes]
+        return hashlib.sha256(json.dumps([self.id, self.system, self.tools, messages, probes]).encode()).digest()
+
+
+class Source(Protocol):
+    def conversations(self, seed: int, limit: int | None, kinds: list[str] | None) -> Iterator[Conversation]:
+        """A seeded sample of `limit` conversations, or all. `kinds` are those of the questions wanted."""
+
+
+def numbered(messages: Iterable[Message]) -> Messages:
+    return tuple(replace(message, position=position) for position, message in enumerate(messages))
+
+
+def starts_turn(messages: Messages, position: int) -> bool:
+    """Whether the assistant speaks here, after a user message or tool results."""
+    return position > 0 and messages[position].role == "assistant" != messages[position - 1].role

@@ -1,0 +1,1 @@
+"""Engines, and the queue and store in front of them."""

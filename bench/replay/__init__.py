@@ -1,0 +1,1 @@
+"""Replays conversations through a strategy and an engine, and records what happens."""

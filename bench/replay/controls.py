@@ -1,0 +1,61 @@
+"""The controls: what the model can do with everything, with only the evidence, and with nothing.
+
+They read evidence marks and ignore the window, so they stand outside the strategies' contract.
+"""
+
+from bisect import bisect_right
+from dataclasses import dataclass, replace
+
+from bench.data.conversation import Conversation, Probe
+from strategies import Message, Messages
+
+
+@dataclass(frozen=True)
+class Full:
+    def history(self, conversation: Conversation, probe: Probe) -> Messages:
+        return conversation.messages[: probe.after + 1]
+
+
+@dataclass(frozen=True)
+class Blind:
+    def history(self, conversation: Conversation, probe: Probe) -> Messages:
+        return ()
+
+
+@dataclass(frozen=True)
+class Oracle:
+    def history(self, conversation: Conversation, probe: Probe) -> Messages:
+        """The evidence, dated, with a stand-in for each missing side of an exchange."""
+        positions = {i for position in probe.evidence for i in _with_tool_traffic(conversation.messages, position)}
+        context: list[Message] = []
+        for position in sorted(positions):
+            message = _dated(conversation, position)
+            last = context[-1].role if context else "assistant"
+            if message.role == "assistant" == last:
+                context.append(Message("user", "Go on."))
+            elif message.role == "user" and last != "assistant":
+                context.append(Message("assistant", "I see."))
+            context.append(message)
+        if context and context[-1].role != "assistant":
+            context.append(Message("assistant", "I see."))
+        return tuple(context)
+
+
+Control = Full | Blind | Oracle
+
+
+def _with_tool_traffic(messages: Messages, position: int) -> range:
+    start, end = position, position + 1
+    while start and messages[start].role == "tool":
+        start -= 1
+    while end < len(messages) and messages[end].role == "tool":
+        end += 1
+    return range(start, end)
+
+
+def _dated(conversation: Conversation, position: int) -> Message:
+    message = conversation.messages[position]
+    session = bisect_right(conversation.dates, position, key=lambda date: date[0]) - 1
+    if session < 0 or conversation.dates[session][0] == position:
+        return message
+    return replace(message, content=f"{conversation.dates[session][1]}\n{message.content}")

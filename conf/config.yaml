@@ -1,0 +1,47 @@
+defaults:
+  - _self_
+  - strategy: noop
+  - dataset: planted
+  - engine: auto
+  - experiment: null
+  - override hydra/hydra_logging: none
+  - override hydra/job_logging: none
+
+# ${gpu_or_cpu:A,B} is A where there is an NVIDIA GPU, else B.
+model: ${gpu_or_cpu:Qwen/Qwen3-4B-Instruct-2507,HuggingFaceTB/SmolLM2-360M-Instruct}
+revision: null
+window: ${gpu_or_cpu:4096,1024}
+buffer_tokens: ${eighth:${window}}
+seed: 0
+replay: scripted  # or live: the model writes the assistant's turns
+out: null  # reports/<date and time>
+
+system_prompt: null  # replaces the dataset's
+template:  # passed to the chat template
+  enable_thinking: false
+estimator:
+  chars_per_token: null  # set it to drive strategies by an estimate; the true count still enforces the window
+fetch_sample: ${gpu_or_cpu:0.1,0.05}  # share of scripted turns on which a fetch is really chosen
+latency:
+  turns: ${gpu_or_cpu:60,6}  # timed per cell; 0 skips the pass, and p95 needs 40
+store: true  # keep responses in the cache folder, for reruns and resuming
+
+report:
+  max_tokens_per_turn: null  # limits that the winner must meet
+  max_ttft_p95_ms: null
+  max_replies_cut: null
+  input_price: null  # per million tokens
+  cached_input_price: null
+  output_price: null
+  prefill_rate: null  # a device's tokens per second, for projected latency
+  decode_rate: null
+
+# A run writes its own folder, so Hydra's files go where they are thrown away.
+hydra:
+  output_subdir: null
+  run:
+    dir: ${scratch:}
+  sweep:
+    dir: ${scratch:}
+  job:
+    chdir: false

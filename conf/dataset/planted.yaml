@@ -1,0 +1,10 @@
+defaults: [_shared, _self_]
+
+_target_: bench.data.planted.Planted
+limit: ${gpu_or_cpu:100,4}
+tokens: ${gpu_or_cpu:16000,3000}
+facts: ${gpu_or_cpu:32,9}
+checkpoints: [0.2, 0.6, 1.0]  # shares of the conversation at which every fact so far is asked
+unanswerable: 1  # questions at each checkpoint
+filler: prose  # or code, emoji, cjk
+answer_tokens: 32

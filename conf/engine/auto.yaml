@@ -1,0 +1,5 @@
+defaults:
+  - vllm
+  - _self_
+
+name: auto

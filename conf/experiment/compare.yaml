@@ -1,0 +1,6 @@
+# @package _global_
+hydra:
+  mode: MULTIRUN
+  sweeper:
+    params:
+      strategy: noop,count,count_fit,sliding,summarization,hierarchical,selective,full,oracle,blind

@@ -1,0 +1,12 @@
+# @package _global_
+window: 4096
+dataset:
+  tokens: ${gpu_or_cpu:16000,10000}
+  limit: ${gpu_or_cpu:100,2}
+
+hydra:
+  mode: MULTIRUN
+  sweeper:
+    params:
+      strategy: count_fit,sliding,summarization,hierarchical,selective
+      buffer_tokens: 256,512,1000,2000

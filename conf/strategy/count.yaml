@@ -1,0 +1,2 @@
+_target_: strategies.MessageCount
+window_length: 5

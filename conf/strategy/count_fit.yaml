@@ -1,0 +1,2 @@
+_target_: strategies.MessageCount
+window_length: fit  # the most messages that fit the budget on 95% of turns

@@ -1,0 +1,1 @@
+_target_: bench.replay.controls.Full

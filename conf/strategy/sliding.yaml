@@ -1,0 +1,3 @@
+_target_: strategies.SlidingWindow
+buffer_tokens: ${buffer_tokens}
+allow_orphaned_assistant_messages: false

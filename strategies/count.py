@@ -1,0 +1,27 @@
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from strategies.plain import ChatMessage, TokenCounter, system_message
+from strategies.trimming import Tails, pick
+
+
+@dataclass(frozen=True)
+class MessageCount:
+    """Sends the last few messages, whatever their size, as react-native-executorch's strategy does."""
+
+    window_length: int = 5
+    accepts_sequence = True
+
+    def __post_init__(self) -> None:
+        if self.window_length < 1:
+            raise ValueError(f"window_length must be at least 1, not {self.window_length}")
+
+    def build_context(
+        self,
+        system_prompt: str,
+        history: Sequence[ChatMessage],
+        max_context_length: int,
+        get_token_count: TokenCounter,
+    ) -> list[ChatMessage]:
+        tails = Tails(len(history), lambda i: history[i]["role"], allow_orphans=True)
+        return [system_message(system_prompt), *pick(history, tails.newest(self.window_length))]

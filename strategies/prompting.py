@@ -1,0 +1,105 @@
+"""Prompt templates, and transcripts cut into pieces that fit a call."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+
+import jinja2
+
+from strategies.messages import Message, Messages, Note
+from strategies.trimming import most_that_fit
+
+_ENVIRONMENT = jinja2.Environment(undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+# The blocks that a template may define, in the order that they are sent.
+_BLOCKS = {"system": "system", "example": "user", "example_reply": "assistant", "user": "user"}
+
+
+@cache
+def load_template(name: str) -> jinja2.Template:
+    """A built-in prompt by name, or the user's own by path."""
+    built_in = files("strategies") / "prompts" / f"{name}.jinja"
+    try:
+        source = (built_in if built_in.is_file() else Path(name)).read_text(encoding="utf-8-sig")
+        return _ENVIRONMENT.from_string(source)
+    except (OSError, UnicodeError, jinja2.TemplateSyntaxError) as error:
+        raise ValueError(f"can't read the prompt template {name}: {error}") from error
+
+
+def prompt(name: str, **values: object) -> Messages:
+    """Each block of the template is a message. A template without blocks is one user message."""
+    template = load_template(name)
+    if "user" not in template.blocks:
+        return (Message("user", template.render(values).strip()),)
+    context = template.new_context(values)
+    return tuple(
+        Message.from_dict({"role": role, "content": "".join(template.blocks[block](context)).strip()})
+        for block, role in _BLOCKS.items()
+        if block in template.blocks
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """A message, or part of one, as it reads in a transcript."""
+
+    label: str
+    text: str
+    sources: frozenset[int]
+
+    def __str__(self) -> str:
+        return f"{self.label}: {self.text}"
+
+
+def lines_of(messages: Sequence[Message], *, numbered: bool = False) -> tuple[Line, ...]:
+    def label(message: Message) -> str:
+        number = f"[{message.position}] " if numbered and message.position is not None else ""
+        return number + message.role.title()
+
+    return tuple(Line(label(message), message.text, message.sources) for message in messages if message.text)
+
+
+def transcript(lines: Sequence[Line]) -> str:
+    return "\n".join(map(str, lines))
+
+
+def sources_of(lines: Sequence[Line]) -> frozenset[int]:
+    return frozenset().union(*(line.sources for line in lines))
+
+
+def take_piece(
+    lines: Sequence[Line], fits: Callable[[Sequence[Line]], bool]
+) -> tuple[tuple[Line, ...], tuple[Line, ...]]:
+    """The longest start of `lines` that fits, and the rest. A first line that is too long is divided."""
+    whole = most_that_fit(len(lines), lambda n: fits(lines[:n]), guess=min(len(lines), 16))
+    if whole or not lines:
+        return tuple(lines[:whole]), tuple(lines[whole:])
+    first = lines[0]
+    start = clip(first.text, lambda text: fits([Line(first.label, text, first.sources)]))
+    if not start:
+        return (), tuple(lines)
+    rest = Line(first.label, first.text[len(start) :].lstrip(), first.sources)
+    return (Line(first.label, start, first.sources),), (rest, *lines[1:])
+
+
+def clip(text: str, fits: Callable[[str], bool]) -> str:
+    """The longest start of `text` that fits, ending at a line, sentence or word where one is near."""
+    size = most_that_fit(len(text), lambda n: fits(text[:n]), guess=min(len(text), 512))
+    if size < len(text):
+        for boundary in ("\n", ". ", " "):
+            end = text.rfind(boundary, size // 2, size) + len(boundary.rstrip())
+            if end > size // 2 and fits(text[:end]):
+                return text[:end]
+    return text[:size]
+
+
+def check_shares(**shares: float) -> None:
+    for name, share in shares.items():
+        if not 0 < share <= 1:
+            raise ValueError(f"{name} must be above 0 and at most 1, not {share}")
+
+
+def aside(header: str, note: Note) -> Messages:
+    """Derived text as an exchange of its own, which keeps the roles alternating."""
+    return Message("user", f"{header}\n{note.text}", notes=(note,)), Message("assistant", "I have read that.")

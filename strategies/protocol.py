@@ -1,0 +1,80 @@
+"""What a strategy is, and what its host (the harness or an application) gives it."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal, Protocol, TypeVar, runtime_checkable
+
+from strategies.messages import Message, Messages, Note
+
+State = TypeVar("State")
+
+# Everything but "compaction" is a fallback: something that went less well than designed.
+Event = Literal["compaction", "cut_off", "empty_output", "earlier_cut_off", "dropped", "hand_over", "retry"]
+
+
+class WindowOverflowError(Exception):
+    """A call didn't fit the window after all, as happens where the host's counts are estimates."""
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """A model call. Its prompt plus `max_tokens` must fit the window."""
+
+    purpose: str
+    messages: Messages
+    max_tokens: int
+    choices: tuple[str, ...] = ()  # decode exactly one of these
+    pattern: str = ""  # decode text that matches this regular expression
+    schema: str = ""  # decode JSON under this JSON Schema
+    tools: str = ""  # OpenAI tool schemas, as a JSON list
+    sources: frozenset[int] = field(default=frozenset(), compare=False)  # the history it was shown
+
+
+@dataclass(frozen=True, slots=True)
+class Completion:
+    text: str
+    cut_off: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Host:
+    """One conversation's limits, token counters and model."""
+
+    system: Message
+    window: int
+    buffer_tokens: int
+    count: Callable[[Sequence[Message]], int]  # a whole context: template, tools and generation prompt
+    count_call: Callable[[Call], int]
+    count_text: Callable[[str], int]
+    complete: Callable[[Call], Awaitable[Completion]]
+    record: Callable[[Event], None] = lambda event: None
+
+    @property
+    def budget(self) -> int:
+        return self.window - self.buffer_tokens
+
+    @property
+    def overhead(self) -> int:
+        """What the system prompt, tools and template take from every context."""
+        return self.count((self.system, Message("user", "")))
+
+    def system_with(self, text: str, note: Note) -> Message:
+        """The system message with derived text after it: the one place every template allows."""
+        content = f"{self.system.content}\n\n{text}" if self.system.content else text
+        return replace(self.system, content=content, notes=(*self.system.notes, note))
+
+
+@runtime_checkable
+class Strategy(Protocol[State]):
+    """Two steps over an immutable state, so that any state can be forked for free."""
+
+    @property
+    def needs_model(self) -> bool: ...
+
+    def start(self) -> State: ...
+
+    async def observe(self, state: State, message: Message, host: Host) -> State:
+        """The state after one more message."""
+
+    async def build(self, state: State, host: Host) -> Messages:
+        """The context for the current turn, system message first."""

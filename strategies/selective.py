@@ -1,0 +1,152 @@
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+from strategies.messages import Message, Messages, Note
+from strategies.plain import lift
+from strategies.prompting import Line, aside, check_shares, lines_of, load_template, prompt, sources_of, take_piece, transcript
+from strategies.protocol import Call, Host, Strategy
+from strategies.salience import salience, sentences
+from strategies.trimming import drop_to_fit, split
+
+HEADER = "[Earlier in this conversation, abridged]"
+LOWEST_BAR, HIGHEST_BAR = 3, 5  # of salience: what is kept while there is room, and what is always kept
+SHORT_RESULT_CHARS = 300  # a longer tool result is bulk, which the assistant's reply has distilled
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    line: Line
+    worth: int
+
+
+@dataclass(frozen=True)
+class Filtered:
+    kept: tuple[Excerpt, ...] = ()
+    digest: Messages = ()  # `kept`, as it is sent
+    tail: Messages = ()
+    fired: bool = False
+    handed_over: tuple[Any, ...] = ()  # the other strategy's state, once there is one
+
+
+@dataclass(frozen=True)
+class Selective:
+    """Keeps, compresses or drops each old message: decisions and outcomes stay, chatter goes.
+
+    As the room runs out it keeps less. When even the most important overflows, the filtered history
+    goes to the `overflow` strategy, which decides what of it is sent.
+    """
+
+    overflow: Any
+    judge: Literal["heuristics", "model"] = "heuristics"
+    keep_share: float = 0.65  # of the room, for what is kept; the rest holds recent messages whole
+    judge_prompt: str = "judge"
+    compress_prompt: str = "compress"
+    _next: Strategy[Any] = field(init=False, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        check_shares(keep_share=self.keep_share)
+        load_template(self.judge_prompt), load_template(self.compress_prompt)
+        object.__setattr__(self, "_next", lift(self.overflow))
+
+    @property
+    def needs_model(self) -> bool:
+        return self.judge == "model" or self._next.needs_model
+
+    def start(self) -> Filtered:
+        return Filtered()
+
+    async def observe(self, state: Filtered, message: Message, host: Host) -> Filtered:
+        state = replace(state, tail=(*state.tail, message))
+        if message.role == "assistant":
+            return state
+        overhead = host.overhead
+        tail_room = int((host.budget - overhead) * (1 - self.keep_share))
+        if host.count((host.system, *state.tail)) <= (overhead + tail_room if state.fired else host.budget):
+            return state
+        older, tail = split(state.tail, lambda kept: host.count((host.system, *kept)) <= overhead + tail_room // 3)
+        if not older:
+            return state
+        host.record("compaction")
+        excerpts = tuple([excerpt for old in older for excerpt in await self._filter(old, host)])
+        state = replace(state, tail=tail, fired=True)
+        if not state.handed_over:
+            excerpts = state.kept + excerpts
+            for bar in range(LOWEST_BAR, HIGHEST_BAR + 1):
+                excerpts = tuple(excerpt for excerpt in excerpts if excerpt.worth >= bar)
+                digest = _digest(excerpts, host)
+                if host.count((host.system, *digest, Message("user", ""))) <= host.budget - tail_room:
+                    return replace(state, kept=excerpts, digest=digest)
+            host.record("hand_over")
+            state = replace(state, kept=(), digest=(), handed_over=(self._next.start(),))
+        # The other strategy doesn't see the tail until a context is built, so its room is set aside.
+        reserving = replace(host, count=lambda messages: host.count(messages) + tail_room)
+        digest = _digest(tuple(excerpt for excerpt in excerpts if excerpt.worth >= HIGHEST_BAR), host)
+        return replace(state, handed_over=(await self._pass_on(state, digest, reserving),))
+
+    async def build(self, state: Filtered, host: Host) -> Messages:
+        if state.handed_over:
+            return await self._next.build(await self._pass_on(state, state.tail, host), host)
+        return (host.system, *drop_to_fit([host.system], state.digest + state.tail, host))
+
+    async def _pass_on(self, state: Filtered, messages: Messages, host: Host) -> Any:
+        (inner,) = state.handed_over
+        for message in messages:
+            inner = await self._next.observe(inner, message, host)
+        return inner
+
+    async def _filter(self, message: Message, host: Host) -> list[Excerpt]:
+        lines = lines_of([replace(message, tool_calls=())])
+        if not lines:
+            return []
+        if self.judge == "model":
+            return await self._ask_model(lines, host)
+        if message.role == "tool" and len(message.content) > SHORT_RESULT_CHARS:
+            return []
+        parts = [message.content] if message.role == "tool" else sentences(message.content)
+        return [Excerpt(replace(lines[0], text=part), salience(part, message.role)) for part in parts]
+
+    async def _ask_model(self, lines: tuple[Line, ...], host: Host) -> list[Excerpt]:
+        """Its calls depend on the window and not the buffer, so a sweep shares them."""
+
+        def calls(piece: Any) -> tuple[Call, Call]:
+            text, sources = transcript(piece), sources_of(piece)
+            verdicts = ("keep", "compress", "drop")
+            return (
+                Call("judge", prompt(self.judge_prompt, message=text), 12, verdicts, sources=sources),
+                Call("compress", prompt(self.compress_prompt, message=text), host.window // 24 + 1, sources=sources),
+            )
+
+        excerpts = []
+        while lines:
+            piece, lines = take_piece(
+                lines, lambda piece: all(host.count_call(c) + c.max_tokens <= host.window for c in calls(piece))
+            )
+            if not piece:
+                host.record("dropped")
+                break
+            (line,), (judge, compress) = piece, calls(piece)
+            verdict = (await host.complete(judge)).text
+            if verdict == "compress" and host.count_text(line.text) > compress.max_tokens:
+                shorter = await host.complete(compress)
+                if shorter.cut_off or not shorter.text.strip():
+                    host.record("cut_off" if shorter.text.strip() else "empty_output")
+                line = replace(line, text=shorter.text.strip() or line.text)
+            if verdict != "drop":
+                excerpts.append(Excerpt(line, HIGHEST_BAR))
+        return excerpts
+
+
+def _digest(excerpts: tuple[Excerpt, ...], host: Host) -> Messages:
+    """Whole exchanges, so that roles alternate, and small ones, so that they can be dropped by degrees."""
+    groups: list[list[Line]] = []
+    size = host.window
+    for line in (excerpt.line for excerpt in excerpts):
+        if size > host.window // 6:
+            groups.append([])
+            size = 0
+        size += host.count_text(line.text)
+        if groups[-1] and groups[-1][-1].sources == line.sources:
+            line = replace(line, text=f"{groups[-1].pop().text} {line.text}")
+        groups[-1].append(line)
+    notes = [Note("digest", transcript(group), sources_of(group)) for group in groups]
+    return tuple(message for note in notes for message in aside(HEADER, note))
