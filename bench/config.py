@@ -134,7 +134,9 @@ def instantiate(settings: Mapping[str, Any], group: str) -> Any:
     """Builds `_target_` from the other keys, checking a built-in class's against their types."""
     target = str(settings.get("_target_"))
     arguments = {
-        key: instantiate(value, f"{group}.{key}") if isinstance(value, dict) and "_target_" in value else value
+        key: instantiate(value, f"{group}.{key}")
+        if isinstance(value, dict) and "_target_" in value
+        else value
         for key, value in settings.items()
         if key != "_target_"
     }

@@ -34,7 +34,9 @@ def collect_jobs(arguments: Sequence[str]) -> list[Job]:
         patch.dict(os.environ, HYDRA_FULL_ERROR="1"),
     ):
         OmegaConf.register_new_resolver("scratch", lambda: scratch, replace=True)
-        OmegaConf.register_new_resolver("gpu_or_cpu", lambda gpu, cpu: gpu if nvidia_gpus() else cpu, replace=True)
+        OmegaConf.register_new_resolver(
+            "gpu_or_cpu", lambda gpu, cpu: gpu if nvidia_gpus() else cpu, replace=True
+        )
         OmegaConf.register_new_resolver("eighth", lambda n: n // 8 if isinstance(n, int) else 0, replace=True)
         try:
             collect()
@@ -45,13 +47,17 @@ def collect_jobs(arguments: Sequence[str]) -> list[Job]:
 
 def _job(config: DictConfig) -> Job:
     run = HydraConfig.get()
-    if not (run.launcher._target_.endswith("BasicLauncher") and run.sweeper._target_.endswith("BasicSweeper")):
+    if not (
+        run.launcher._target_.endswith("BasicLauncher") and run.sweeper._target_.endswith("BasicSweeper")
+    ):
         raise UserError("only Hydra's basic launcher and sweeper are supported")
     with explaining():
         checked = Config.model_validate(OmegaConf.to_container(config, resolve=True))
     overrides = tuple(run.overrides.task)
     own_class = any(override.lstrip("+").startswith("strategy._target_=") for override in overrides)
-    strategy = checked.strategy["_target_"].rpartition(".")[2] if own_class else run.runtime.choices["strategy"]
+    strategy = (
+        checked.strategy["_target_"].rpartition(".")[2] if own_class else run.runtime.choices["strategy"]
+    )
     return Job(checked, strategy, run.runtime.choices["dataset"], overrides)
 
 

@@ -1,7 +1,7 @@
 """Prompt templates, and transcripts cut into pieces that fit a call."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -9,7 +9,10 @@ from pathlib import Path
 import jinja2
 
 from strategies.messages import Message, Messages, Note
+from strategies.protocol import Call, Completion, Host, WindowOverflowError
 from strategies.trimming import most_that_fit
+
+MOST_ATTEMPTS = 4
 
 _ENVIRONMENT = jinja2.Environment(undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True)
 # The blocks that a template may define, in the order that they are sent.
@@ -83,6 +86,29 @@ def take_piece(
     return (Line(first.label, start, first.sources),), (rest, *lines[1:])
 
 
+async def ask_about(
+    lines: Sequence[Line], call_for: Callable[[Sequence[Line]], Call], host: Host
+) -> tuple[Completion | None, tuple[Line, ...], tuple[Line, ...]]:
+    """Shows the model as much of `lines` as the window allows. Returns its reply, that piece and the rest."""
+    limit = host.window
+
+    def fits(piece: Sequence[Line]) -> bool:
+        call = call_for(piece)
+        return host.count_call(call) + call.max_tokens <= limit
+
+    for _ in range(MOST_ATTEMPTS):
+        piece, rest = take_piece(lines, fits)
+        if not piece:
+            break
+        call = call_for(piece)
+        try:
+            return await host.complete(call), piece, rest
+        except WindowOverflowError:
+            host.record("retry")
+            limit = host.count_call(call) + call.max_tokens - (host.count_text(transcript(piece)) + 1) // 2
+    return None, (), tuple(lines)
+
+
 def clip(text: str, fits: Callable[[str], bool]) -> str:
     """The longest start of `text` that fits, ending at a line, sentence or word where one is near."""
     size = most_that_fit(len(text), lambda n: fits(text[:n]), guess=min(len(text), 512))
@@ -92,6 +118,28 @@ def clip(text: str, fits: Callable[[str], bool]) -> str:
             if end > size // 2 and fits(text[:end]):
                 return text[:end]
     return text[:size]
+
+
+def headed(header: str, note: Note | None, rest: Messages, host: Host) -> Messages:
+    """A context with the note after the system prompt, cut short if the budget demands it."""
+    if note is None:
+        return (host.system, *rest)
+
+    def context(text: str) -> Messages:
+        return (host.system_with(header, replace(note, text=text)), *rest)
+
+    if host.count(context(note.text)) <= host.budget:
+        return context(note.text)
+    host.record("cut_off")
+    return context(clip(note.text, lambda text: host.count(context(text)) <= host.budget))
+
+
+def check_template(name: str, *variables: str) -> None:
+    """Finds a misspelt variable now, not at the first compaction."""
+    try:
+        prompt(name, **dict.fromkeys(variables, "1"))
+    except jinja2.UndefinedError as error:
+        raise ValueError(f"prompt template {name}: {error}; it can use {', '.join(variables)}") from error
 
 
 def check_shares(**shares: float) -> None:

@@ -1,7 +1,7 @@
 """What a strategy is, and what its host (the harness or an application) gives it."""
 
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Literal, Protocol, TypeVar, runtime_checkable
 
 from strategies.messages import Message, Messages, Note
@@ -27,7 +27,6 @@ class Call:
     pattern: str = ""  # decode text that matches this regular expression
     schema: str = ""  # decode JSON under this JSON Schema
     tools: str = ""  # OpenAI tool schemas, as a JSON list
-    sources: frozenset[int] = field(default=frozenset(), compare=False)  # the history it was shown
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +47,9 @@ class Host:
     count_text: Callable[[str], int]
     complete: Callable[[Call], Awaitable[Completion]]
     record: Callable[[Event], None] = lambda event: None
+    discard: Callable[[frozenset[int]], None] = lambda positions: (
+        None
+    )  # messages that a filter left nothing of
 
     @property
     def budget(self) -> int:
@@ -58,9 +60,11 @@ class Host:
         """What the system prompt, tools and template take from every context."""
         return self.count((self.system, Message("user", "")))
 
-    def system_with(self, text: str, note: Note) -> Message:
-        """The system message with derived text after it: the one place every template allows."""
-        content = f"{self.system.content}\n\n{text}" if self.system.content else text
+    def system_with(self, header: str, note: Note | None) -> Message:
+        """The system message with a note after it: the one place that every template allows."""
+        if note is None or not note.text:
+            return self.system
+        content = "\n\n".join(filter(None, [self.system.content, f"{header}\n{note.text}"]))
         return replace(self.system, content=content, notes=(*self.system.notes, note))
 
 

@@ -1,15 +1,28 @@
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Literal
 
 from strategies.messages import Message, Messages, Note
 from strategies.plain import lift
-from strategies.prompting import Line, aside, check_shares, lines_of, load_template, prompt, sources_of, take_piece, transcript
+from strategies.prompting import (
+    Line,
+    aside,
+    check_shares,
+    lines_of,
+    ask_about,
+    check_template,
+    prompt,
+    sources_of,
+    transcript,
+)
 from strategies.protocol import Call, Host, Strategy
 from strategies.salience import salience, sentences
 from strategies.trimming import drop_to_fit, split
 
 HEADER = "[Earlier in this conversation, abridged]"
 LOWEST_BAR, HIGHEST_BAR = 3, 5  # of salience: what is kept while there is room, and what is always kept
+VERDICTS = ("keep", "compress", "drop")
 SHORT_RESULT_CHARS = 300  # a longer tool result is bulk, which the assistant's reply has distilled
 
 
@@ -41,12 +54,15 @@ class Selective:
     keep_share: float = 0.65  # of the room, for what is kept; the rest holds recent messages whole
     judge_prompt: str = "judge"
     compress_prompt: str = "compress"
-    _next: Strategy[Any] = field(init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         check_shares(keep_share=self.keep_share)
-        load_template(self.judge_prompt), load_template(self.compress_prompt)
-        object.__setattr__(self, "_next", lift(self.overflow))
+        check_template(self.judge_prompt, "message")
+        check_template(self.compress_prompt, "message")
+
+    @cached_property
+    def _next(self) -> Strategy[Any]:
+        return lift(self.overflow)
 
     @property
     def needs_model(self) -> bool:
@@ -63,25 +79,26 @@ class Selective:
         tail_room = int((host.budget - overhead) * (1 - self.keep_share))
         if host.count((host.system, *state.tail)) <= (overhead + tail_room if state.fired else host.budget):
             return state
-        older, tail = split(state.tail, lambda kept: host.count((host.system, *kept)) <= overhead + tail_room // 3)
+        older, tail = split(
+            state.tail, lambda kept: host.count((host.system, *kept)) <= overhead + tail_room // 3
+        )
         if not older:
             return state
         host.record("compaction")
         excerpts = tuple([excerpt for old in older for excerpt in await self._filter(old, host)])
-        state = replace(state, tail=tail, fired=True)
+        before = frozenset().union(*(m.sources for m in older + state.digest))
+        state, excerpts = _keeping(
+            replace(state, tail=tail, fired=True), excerpts, host.budget - tail_room, host
+        )
+        host.discard(before - sources_of([excerpt.line for excerpt in excerpts]))
+        if not state.handed_over and state.kept == excerpts:
+            return state
         if not state.handed_over:
-            excerpts = state.kept + excerpts
-            for bar in range(LOWEST_BAR, HIGHEST_BAR + 1):
-                excerpts = tuple(excerpt for excerpt in excerpts if excerpt.worth >= bar)
-                digest = _digest(excerpts, host)
-                if host.count((host.system, *digest, Message("user", ""))) <= host.budget - tail_room:
-                    return replace(state, kept=excerpts, digest=digest)
             host.record("hand_over")
-            state = replace(state, kept=(), digest=(), handed_over=(self._next.start(),))
+            state = replace(state, handed_over=(self._next.start(),))
         # The other strategy doesn't see the tail until a context is built, so its room is set aside.
         reserving = replace(host, count=lambda messages: host.count(messages) + tail_room)
-        digest = _digest(tuple(excerpt for excerpt in excerpts if excerpt.worth >= HIGHEST_BAR), host)
-        return replace(state, handed_over=(await self._pass_on(state, digest, reserving),))
+        return replace(state, handed_over=(await self._pass_on(state, _digest(excerpts, host), reserving),))
 
     async def build(self, state: Filtered, host: Host) -> Messages:
         if state.handed_over:
@@ -108,32 +125,48 @@ class Selective:
     async def _ask_model(self, lines: tuple[Line, ...], host: Host) -> list[Excerpt]:
         """Its calls depend on the window and not the buffer, so a sweep shares them."""
 
-        def calls(piece: Any) -> tuple[Call, Call]:
-            text, sources = transcript(piece), sources_of(piece)
-            verdicts = ("keep", "compress", "drop")
-            return (
-                Call("judge", prompt(self.judge_prompt, message=text), 12, verdicts, sources=sources),
-                Call("compress", prompt(self.compress_prompt, message=text), host.window // 24 + 1, sources=sources),
-            )
+        def judge(piece: Sequence[Line]) -> Call:
+            return Call("judge", prompt(self.judge_prompt, message=transcript(piece)), 12, VERDICTS)
 
         excerpts = []
         while lines:
-            piece, lines = take_piece(
-                lines, lambda piece: all(host.count_call(c) + c.max_tokens <= host.window for c in calls(piece))
-            )
-            if not piece:
+            verdict, piece, lines = await ask_about(lines, judge, host)
+            if verdict is None:
                 host.record("dropped")
                 break
-            (line,), (judge, compress) = piece, calls(piece)
-            verdict = (await host.complete(judge)).text
-            if verdict == "compress" and host.count_text(line.text) > compress.max_tokens:
-                shorter = await host.complete(compress)
-                if shorter.cut_off or not shorter.text.strip():
-                    host.record("cut_off" if shorter.text.strip() else "empty_output")
-                line = replace(line, text=shorter.text.strip() or line.text)
-            if verdict != "drop":
+            if verdict.text != "drop":
+                line = await self._compress(piece[0], host) if verdict.text == "compress" else piece[0]
                 excerpts.append(Excerpt(line, HIGHEST_BAR))
         return excerpts
+
+    async def _compress(self, line: Line, host: Host) -> Line:
+        length = host.window // 24 + 1
+        if host.count_text(line.text) <= length:
+            return line
+        reply, _, rest = await ask_about(
+            [line],
+            lambda piece: Call("compress", prompt(self.compress_prompt, message=transcript(piece)), length),
+            host,
+        )
+        if reply is None or not reply.text.strip():
+            host.record("empty_output")
+            return line
+        if reply.cut_off or rest:
+            host.record("cut_off")
+        return replace(line, text=reply.text.strip())
+
+
+def _keeping(
+    state: Filtered, new: tuple[Excerpt, ...], limit: int, host: Host
+) -> tuple[Filtered, tuple[Excerpt, ...]]:
+    """The excerpts that clear the lowest bar at which they fit, and the state that keeps them if they do."""
+    excerpts = state.kept + new
+    for bar in range(HIGHEST_BAR if state.handed_over else LOWEST_BAR, HIGHEST_BAR + 1):
+        excerpts = tuple(excerpt for excerpt in excerpts if excerpt.worth >= bar)
+        digest = _digest(excerpts, host)
+        if not state.handed_over and host.count((host.system, *digest, Message("user", ""))) <= limit:
+            return replace(state, kept=excerpts, digest=digest), excerpts
+    return replace(state, kept=(), digest=()), excerpts
 
 
 def _digest(excerpts: tuple[Excerpt, ...], host: Host) -> Messages:

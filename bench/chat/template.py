@@ -24,7 +24,9 @@ class ChatTemplate:
     def __init__(self, tokenizer: Any, options: Mapping[str, Any]) -> None:
         self._tokenizer, self._options = tokenizer, dict(options)
         if not tokenizer.chat_template:
-            raise UserError(f"{tokenizer.name_or_path} has no chat template: choose an instruction-tuned model")
+            raise UserError(
+                f"{tokenizer.name_or_path} has no chat template: choose an instruction-tuned model"
+            )
         self.source: str = tokenizer.get_chat_template()
         controls = [
             token.content
@@ -32,12 +34,12 @@ class ChatTemplate:
             if len(token.content.strip()) > 1 and (token.special or token.content in self.source)
         ]
         self._control = any_of(controls)
-        self._escape = lru_cache(maxsize=8192)(self._escape_text)
+        self.escape = lru_cache(maxsize=8192)(self._escape_text)
         self._learn_abilities()
 
     def render(self, messages: Sequence[Message], tools: str = "", *, lenient: bool = False) -> str:
         """The prompt's text. `lenient` pads what the template would refuse, so that it can be counted."""
-        schemas = json.loads(self._escape(tools)) if tools else None
+        schemas = json.loads(self.escape(tools)) if tools else None
         if schemas and not self.native_tools:
             messages, schemas = _with_schemas_as_text(messages, tools), None
         fields = self._fields(messages)
@@ -54,21 +56,21 @@ class ChatTemplate:
             if message.tool_calls:
                 as_text = not self._renders_calls(message)
             if message.role == "tool" and as_text:
-                _append_merging(fields, "user", self._escape(f"[tool result] {message.content}"))
+                _append_merging(fields, "user", self.escape(f"[tool result] {message.content}"))
             elif message.role == "tool" or (message.tool_calls and not as_text):
                 fields.append(self._native(message))
             elif message.content or message.role != "system":
-                fields.append({"role": message.role, "content": self._escape(message.text)})
+                fields.append({"role": message.role, "content": self.escape(message.text)})
         return fields
 
     def _native(self, message: Message) -> Fields:
-        fields = replace(message, content=self._escape(message.content)).to_dict()
+        fields = replace(message, content=self.escape(message.content)).to_dict()
         for call in fields.get("tool_calls", ()):
             function = call["function"]
-            call["id"], function["name"] = self._escape(call["id"]), self._escape(function["name"])
-            function["arguments"] = _as_object(self._escape(function["arguments"]))
+            call["id"], function["name"] = self.escape(call["id"]), self.escape(function["name"])
+            function["arguments"] = _as_object(self.escape(function["arguments"]))
         if "tool_call_id" in fields:
-            fields["tool_call_id"] = self._escape(fields["tool_call_id"])
+            fields["tool_call_id"] = self.escape(fields["tool_call_id"])
         return fields
 
     def _renders_calls(self, message: Message) -> bool:

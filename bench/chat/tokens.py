@@ -15,6 +15,7 @@ from bench.chat.template import ChatTemplate, any_of
 from strategies import Message
 
 REMEMBERED_STRETCHES = 32_768
+_EMPTY = Message("user", "")
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +53,8 @@ class ChatTokenizer:
                 and not (token.lstrip or token.single_word or token.normalized)
             ]
         )
+        self._empty_message = self.count([_EMPTY])
+        self._empty_reply = self.count([_EMPTY, Message("assistant", ""), _EMPTY])
 
     def prompt(self, messages: Sequence[Message], tools: str = "", *, lenient: bool = False) -> Prompt:
         return self.tokenize(self.template.render(messages, tools, lenient=lenient))
@@ -61,6 +64,17 @@ class ChatTokenizer:
         stretches = [text[start:end] for start, end in pairwise(cuts)]
         tokens = list(map(self._encode, stretches))
         return Prompt(stretches, tokens, sum(map(len, tokens)))
+
+    def continued(self, prompt: Prompt, output: str) -> Prompt:
+        end = self.tokenize(prompt.stretches[-1] + self.template.escape(output))
+        size = prompt.size - len(prompt.tokens[-1]) + end.size
+        return Prompt(prompt.stretches[:-1] + end.stretches, prompt.tokens[:-1] + end.tokens, size)
+
+    def message_size(self, message: Message) -> int:
+        """The tokens that a message's own text adds to a prompt; for a reply, with the one that ends it."""
+        if message.role == "assistant":
+            return self.count([_EMPTY, message, _EMPTY]) - self._empty_reply + 1
+        return self.count([Message("user", message.content)]) - self._empty_message
 
     def count(self, messages: Sequence[Message], tools: str = "") -> int:
         return self.prompt(messages, tools, lenient=True).size

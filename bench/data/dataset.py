@@ -43,10 +43,14 @@ class Dataset:
             system = conversation.system if self._system_prompt is None else self._system_prompt
             # The id is the sampling unit, so two conversations can't share one.
             ids[conversation.id] += 1
-            name = conversation.id if ids[conversation.id] == 1 else f"{conversation.id} #{ids[conversation.id]}"
+            name = (
+                conversation.id if ids[conversation.id] == 1 else f"{conversation.id} #{ids[conversation.id]}"
+            )
             yield replace(conversation, id=name, probes=tuple(probes), system=system)
         if kinds and seen_kinds and (unknown := set(kinds) - seen_kinds) == set(kinds):
-            raise UserError(f"dataset.kinds: no question is of kind {min(unknown)}; there are {sorted(seen_kinds)}")
+            raise UserError(
+                f"dataset.kinds: no question is of kind {min(unknown)}; there are {sorted(seen_kinds)}"
+            )
 
     def survey(self) -> Iterator[Conversation]:
         """One pass that also takes the census, so that a broken file is refused before any weights load."""

@@ -35,7 +35,9 @@ class Planted(Planting):
                 f"tokens must be from 100 for each of the {self.facts} facts to {MOST_TOKENS:,}, not {self.tokens}"
             )
 
-    def conversations(self, seed: int, limit: int | None, kinds: list[str] | None = None) -> Iterator[Conversation]:
+    def conversations(
+        self, seed: int, limit: int | None, kinds: list[str] | None = None
+    ) -> Iterator[Conversation]:
         if limit is None:
             raise UserError("planted conversations never run out: set dataset.limit to a number")
         for number in range(limit):

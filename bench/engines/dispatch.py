@@ -42,8 +42,15 @@ class Dispatcher:
             self._start_waiting()
         return await asyncio.shield(self._in_flight[key])
 
+    async def drained(self) -> None:
+        """Waits for requests whose cell has failed, which would disturb the timing of others."""
+        while self._running:
+            await asyncio.wait(self._running)
+
     def _key(self, request: Request) -> bytes:
-        settings = json.dumps([self._scope, request.max_tokens, request.choices, request.pattern, request.schema])
+        settings = json.dumps(
+            [self._scope, request.max_tokens, request.choices, request.pattern, request.schema]
+        )
         return hashlib.sha256(settings.encode() + array("i", request.ids).tobytes()).digest()
 
     def _start_waiting(self) -> None:

@@ -47,7 +47,9 @@ class TransformersEngine:
         self._tokenizer = transformers.AutoTokenizer.from_pretrained(model.name, revision=model.hub_revision)
         self._model = _load(model, device, dtype or _fastest_dtype(device))
         stops = self._model.generation_config.eos_token_id
-        self._stops = sorted({*(stops if isinstance(stops, list) else [stops]), self._tokenizer.eos_token_id} - {None})
+        self._stops = sorted(
+            {*(stops if isinstance(stops, list) else [stops]), self._tokenizer.eos_token_id} - {None}
+        )
         self._cache_tokens = int(cache_gb * 2**30 / _bytes_per_token(self._model))
         self._batch_size = batch_size
         self._waiting: deque[_Job] = deque()
@@ -203,7 +205,9 @@ def _refuse_unpackable(name: str, config: Any) -> None:
         and architecture._supports_attention_backend
         and layers <= {"full_attention", "sliding_attention"}
     ):
-        raise UserError(f"engine=transformers runs only models built on plain attention; use engine=vllm for {name}")
+        raise UserError(
+            f"engine=transformers runs only models built on plain attention; use engine=vllm for {name}"
+        )
 
 
 def _fastest_dtype(device: str) -> str:

@@ -34,7 +34,9 @@ class Track:
             self.write(layer, keys[:, :, :size], values[:, :, :size])
         self.computed = size
 
-    def write(self, layer: int, keys: torch.Tensor, values: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+    def write(
+        self, layer: int, keys: torch.Tensor, values: torch.Tensor
+    ) -> tuple[torch.Tensor, torch.Tensor]:
         """Stores a layer's new keys and values, and returns all that it has."""
         if layer not in self.layers:
             self.layers[layer] = (self._reserve(keys), self._reserve(values))
@@ -85,7 +87,10 @@ def attention(
     ):
         keys, values = track.write(module.layer_idx, new_keys, new_values)
         if sliding_window:
-            keys, values = keys[:, :, -(sliding_window + size - 1) :], values[:, :, -(sliding_window + size - 1) :]
+            keys, values = (
+                keys[:, :, -(sliding_window + size - 1) :],
+                values[:, :, -(sliding_window + size - 1) :],
+            )
         if size == 1:
             # The query heads that share a key head go through as one short sequence: one read of the cache.
             grouped = queries.reshape(1, keys.shape[1], -1, queries.shape[3])
@@ -96,5 +101,7 @@ def attention(
             mask = torch.ones(size, keys.shape[2], dtype=torch.bool, device=keys.device).tril(earlier)
             if sliding_window:
                 mask = mask.triu(earlier - sliding_window + 1)
-            outputs.append(scaled_dot_product_attention(queries, keys, values, mask, scale=scaling, enable_gqa=True))
+            outputs.append(
+                scaled_dot_product_attention(queries, keys, values, mask, scale=scaling, enable_gqa=True)
+            )
     return torch.cat(outputs, 2).transpose(1, 2), None

@@ -1,0 +1,213 @@
+"""The run folder: what its tables hold, and how they are written and read."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from types import NoneType
+from typing import Any, get_args, get_origin, get_type_hints
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+from filelock import FileLock, Timeout
+
+from bench.errors import UserError
+
+FORMAT_VERSION = 1
+ROW_GROUP = 2000
+
+
+@dataclass
+class ProbeRow:
+    cell: str
+    strategy: str
+    conversation: str
+    probe: int  # its number within the conversation; the same in every cell
+    source_id: str
+    question: str
+    kind: str
+    answers: list[str]
+    stale: list[str]
+    rivals: list[str]
+    rubric: list[str]
+    answerable: bool
+    planted: bool
+    evidence: list[str]  # the texts to look for in the prompt: a planted value, or the evidence messages
+    depth: float | None  # where the last evidence starts, as a share of the conversation's text
+    early: bool
+    conversation_tokens: int  # up to the question
+    age_tokens: int | None
+    age_turns: int | None
+    age_compactions: int | None
+    status: str  # ok, overflow or invalid
+    prompt: str
+    prompt_tokens: int | None
+    notes: list[str]  # the derived texts in the prompt: summaries, indexes, records and digests
+    note_kinds: list[str]
+    left_out: int  # messages of the history that are not in the prompt as they were
+    call_tokens: int  # the strategy's own calls for this probe, prompt and output
+    retained: bool | None
+    loss: str  # what became of the evidence
+    response: str | None = None
+    squeezed: bool = False  # the window, not the answer limit, ended the response
+    score: float | None = None
+    outcome: str | None = None
+    cause: str | None = None
+    judge_score: float | None = None
+
+
+@dataclass
+class TurnRow:
+    cell: str
+    conversation: str
+    turn: int
+    status: str
+    history_tokens: int
+    prompt_tokens: int | None
+    reusable_tokens: int
+    estimated_tokens: int | None  # the estimator's count of the same prompt
+    reply_tokens: int
+    reply_cut: bool
+    events: list[str]
+
+
+@dataclass
+class CallRow:
+    cell: str
+    conversation: str
+    turn: int
+    probe: int | None  # set for the calls of a probe's turn
+    purpose: str  # answer, reply, or the strategy's name for it
+    prompt_tokens: int
+    reusable_tokens: int
+    output_tokens: int
+    cut_off: bool
+    estimated: bool  # not sent: its output is borrowed from a sampled turn
+    output: str
+
+
+@dataclass
+class LatencyRow:
+    cell: str
+    conversation: str
+    turn: int
+    ttft_ms: float
+    compacted: bool
+    computed_tokens: int  # prompt tokens that no earlier call had computed, over the turn's calls
+    output_tokens: int  # decoded before the reply's first token
+
+
+Row = ProbeRow | TurnRow | CallRow | LatencyRow
+TABLES: dict[type, str] = {ProbeRow: "probes", TurnRow: "turns", CallRow: "calls", LatencyRow: "latency"}
+_ARROW = {str: pa.string(), int: pa.int64(), float: pa.float64(), bool: pa.bool_()}
+
+
+def schema_of(row: type) -> pa.Schema:
+    def arrow_type(hint: Any) -> pa.DataType:
+        if get_origin(hint) is list:
+            return pa.list_(_ARROW[get_args(hint)[0]])
+        return _ARROW[next((kind for kind in get_args(hint) if kind is not NoneType), hint)]
+
+    return pa.schema([(name, arrow_type(hint)) for name, hint in get_type_hints(row).items()])
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A file gets its name only once it is whole."""
+    partial = path.with_name(f"{path.name}.partial")
+    try:
+        yield partial
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+@dataclass
+class TableWriter:
+    _writer: pq.ParquetWriter
+    _rows: list[dict[str, Any]] = field(default_factory=list)
+
+    def add(self, row: Row) -> None:
+        self._rows.append(vars(row))
+        if len(self._rows) >= ROW_GROUP:
+            self.flush()
+
+    def flush(self) -> None:
+        if self._rows:
+            self._writer.write_table(pa.Table.from_pylist(self._rows, self._writer.schema))
+        self._rows = []
+
+
+@contextmanager
+def table_writer(folder: Path, row: type) -> Iterator[TableWriter]:
+    with (
+        replacing(folder / f"{TABLES[row]}.parquet") as path,
+        pq.ParquetWriter(path, schema_of(row), compression="zstd") as parquet,
+    ):
+        yield (writer := TableWriter(parquet))
+        writer.flush()
+
+
+class Recorder(ExitStack):
+    """Streams rows to the run's tables."""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__()
+        self._writers = {row: self.enter_context(table_writer(folder, row)) for row in TABLES}
+
+    def add(self, rows: Iterable[Row]) -> None:
+        for row in rows:
+            self._writers[type(row)].add(row)
+
+
+@contextmanager
+def claiming(folder: Path) -> Iterator[None]:
+    """Holds a folder for a new run. An unfinished run's may be taken over; nothing else is overwritten."""
+    folder.mkdir(parents=True, exist_ok=True)
+    ours = [
+        "report.html",
+        "summary.csv",
+        "summary.md",
+        "plots",
+        *(f"{name}.parquet" for name in TABLES.values()),
+    ]
+    try:
+        with FileLock(folder / ".lock", blocking=False):
+            if (folder / "run.json").exists():
+                if _load_manifest(folder)["status"] == "finished":
+                    raise UserError(f"{folder} already holds a finished run: choose another out")
+            elif taken := [name for name in ours if (folder / name).exists()]:
+                raise UserError(f"{folder} already holds {taken[0]}: choose another out")
+            yield
+    except Timeout:
+        raise UserError(f"another run is writing to {folder}: choose another out") from None
+
+
+def write_manifest(folder: Path, manifest: dict[str, Any]) -> None:
+    with replacing(folder / "run.json") as path:
+        path.write_text(json.dumps({"format_version": FORMAT_VERSION, **manifest}, indent=1) + "\n")
+
+
+def read_manifest(folder: Path) -> dict[str, Any]:
+    manifest = _load_manifest(folder)
+    if manifest["status"] != "finished":
+        raise UserError(f"the run in {folder} is unfinished: repeat its command to resume it")
+    return manifest
+
+
+def read_probes(folder: Path, columns: Sequence[str] | None = None) -> Iterator[dict[str, Any]]:
+    with pq.ParquetFile(folder / "probes.parquet") as table:
+        for batch in table.iter_batches(ROW_GROUP, columns=columns):
+            yield from batch.to_pylist()
+
+
+def _load_manifest(folder: Path) -> dict[str, Any]:
+    try:
+        manifest: dict[str, Any] = json.loads((folder / "run.json").read_bytes())
+        version, _ = manifest["format_version"], manifest["status"]
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise UserError(f"{folder} is not a run folder: it has no run.json that ctxbench wrote") from error
+    if version > FORMAT_VERSION:
+        raise UserError(f"{folder} was written by a newer ctxbench (format {version}): upgrade to read it")
+    return manifest

@@ -1,0 +1,67 @@
+"""Gives a probe's row its score, outcome and cause."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from bench.errors import UserError
+from bench.records import ProbeRow
+from bench.scoring.matching import abstains, exact, paraphrases, states
+from bench.scoring.official import locomo_f1, mrcr_ratio
+
+LOCOMO_KINDS = {1: "multi-hop", 2: "temporal", 3: "open-domain", 4: "single-hop", 5: "adversarial"}
+IN_PROMPT, MISREAD = "in the prompt", "in the prompt but misread"
+UNANSWERABLE = "answered the unanswerable"
+
+
+@dataclass(frozen=True)
+class Scorer:
+    score: Callable[[str, ProbeRow], float]
+    threshold: float  # the least score that is `correct`
+
+
+def _match(response: str, row: ProbeRow) -> float:
+    if not row.answers:
+        return float(abstains(response))
+    if any(exact(response, row.question, answer, row.stale + row.rivals) for answer in row.answers):
+        return 1.0
+    strict = row.planted or any(states(response, answer) for answer in row.answers)
+    return float(not strict and any(paraphrases(response, row.question, answer) for answer in row.answers))
+
+
+def _locomo(response: str, row: ProbeRow) -> float:
+    category = (
+        next((number for number, kind in LOCOMO_KINDS.items() if kind == row.kind), 4) if row.answers else 5
+    )
+    return max(locomo_f1(response, answer, category) for answer in row.answers or [""])
+
+
+def _mrcr(response: str, row: ProbeRow) -> float:
+    return max((mrcr_ratio(response, answer, "".join(row.rubric)) for answer in row.answers), default=0.0)
+
+
+SCORERS = {"match": Scorer(_match, 1.0), "locomo_f1": Scorer(_locomo, 0.5), "mrcr": Scorer(_mrcr, 0.9)}
+
+
+def scorer_named(name: str) -> Scorer:
+    if name not in SCORERS:
+        raise UserError(f"there is no scorer {name}: choose from {', '.join(SCORERS)}")
+    return SCORERS[name]
+
+
+def grade(row: ProbeRow, scorer_name: str) -> ProbeRow:
+    if row.status != "ok":
+        return replace(row, score=0.0, outcome=row.status, cause=row.status)
+    if row.response is None:
+        return replace(row, cause=row.loss if row.retained is False else None)
+    scorer = scorer_named(scorer_name)
+    score = scorer.score(row.response, row)
+    if score >= scorer.threshold:
+        return replace(row, score=score, outcome="correct", cause=None)
+    if row.squeezed:
+        return replace(row, score=score, outcome="overflow", cause="overflow")
+    if any(states(row.response, value) for value in row.stale):
+        outcome = "stale"
+    else:
+        outcome = "abstained" if abstains(row.response) else "wrong"
+    cause = UNANSWERABLE if not row.answerable else MISREAD if row.loss == IN_PROMPT else row.loss
+    return replace(row, score=score, outcome=outcome, cause=cause)

@@ -1,0 +1,11 @@
+_target_: strategies.Summarization
+threshold: 0.7  # of the budget
+summary_share: 0.3  # of the room that the system prompt leaves
+tail_share: 0.1
+fold: append  # add to the last summary and shorten it when full; or rewrite it every time
+prompt: summary  # a built-in template, or the path of yours
+objectives: List the facts that the user may ask about later.
+must_include: [names, numbers, codes, preferences, decisions]
+structured: false  # JSON, with a field for each of must_include
+cite_sources: false
+include_tools: true

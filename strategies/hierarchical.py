@@ -1,0 +1,233 @@
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from strategies.messages import Message, Messages, Note
+from strategies.prompting import (
+    Line,
+    aside,
+    ask_about,
+    check_shares,
+    check_template,
+    clip,
+    headed,
+    lines_of,
+    prompt,
+    sources_of,
+    take_piece,
+    transcript,
+)
+from strategies.protocol import Call, Host
+from strategies.trimming import most_that_fit, split
+
+INDEX_HEADER = "Subjects in the earlier part of this conversation (an index, not the user's own words):"
+RECORD_HEADER = "[Fetched from earlier in this conversation]"
+FAN_OUT, MOST_LEVELS, NO_SUBJECT = 4, 10, "none"
+
+_PARAMETERS = {"type": "object", "properties": {"subject": {"type": "string", "description": "As listed"}}}
+_FUNCTION = {"name": "fetch", "description": "Read what was said on a subject.", "parameters": _PARAMETERS}
+FETCH_TOOL = json.dumps([{"type": "function", "function": _FUNCTION}])
+
+
+@dataclass(frozen=True, eq=False)
+class Topic:
+    """A line of the index. Behind it is a record, or else the lines that it condenses."""
+
+    subjects: tuple[str, ...]
+    sources: frozenset[int]
+    record: str = ""
+    children: tuple["Topic", ...] = ()
+
+
+@dataclass(frozen=True)
+class Indexed:
+    topics: tuple[Topic, ...] = ()
+    index: Note | None = None  # `topics`, as they are sent
+    tail: Messages = ()
+
+
+@dataclass(frozen=True)
+class Hierarchical:
+    """Old messages become lines of an index in the context, and records outside it that the model can fetch."""
+
+    record_share: float = 0.125  # of the window, not the budget: a buffer sweep then shares its indexing
+    index_share: float = 0.3  # of the room that the system prompt leaves
+    max_fetches: int = 2
+    tool_calling: Literal["constrained", "native"] = "constrained"
+    index_prompt: str = "index"
+    fetch_prompt: str = "fetch"
+    needs_model = True
+
+    def __post_init__(self) -> None:
+        check_shares(record_share=self.record_share, index_share=self.index_share)
+        if self.max_fetches < 0:
+            raise ValueError(f"max_fetches must not be negative, not {self.max_fetches}")
+        check_template(self.index_prompt, "transcript")
+        check_template(self.fetch_prompt, "index", "message", "fetched")
+
+    def start(self) -> Indexed:
+        return Indexed()
+
+    async def observe(self, state: Indexed, message: Message, host: Host) -> Indexed:
+        state = before = replace(state, tail=(*state.tail, message))
+        if message.role == "assistant" or (not state.topics and _size(state, host) <= host.budget):
+            return state
+        room = host.budget - host.overhead
+        record = int(self.record_share * host.window)
+        for_records = min(self.max_fetches * (record + 32), 0.4 * room)
+        while _size(state, host) > host.budget - for_records:
+            older, _ = split(state.tail, lambda kept: False)
+            if not older:
+                break
+            segment = _first_turns(older, record, host)
+            topics = state.topics + await self._topics(lines_of(segment), record, host)
+            topics = await self._condensed(topics, self.index_share * room, host)
+            evicted = set(map(id, segment))
+            index = Note("index", _listing(topics), frozenset().union(*(topic.sources for topic in topics)))
+            state = Indexed(topics, index, tuple(m for m in state.tail if id(m) not in evicted))
+        if state is not before:
+            host.record("compaction")
+        return state
+
+    async def build(self, state: Indexed, host: Host) -> Messages:
+        context = headed(INDEX_HEADER, state.index, state.tail, host)
+        latest = max((i for i, message in enumerate(context) if message.role == "user"), default=0)
+        fetched: dict[Topic, str] = {}
+        while latest and len(fetched) < self.max_fetches:
+            found = await self._find(state.topics, context[latest].content, fetched, host)
+            if found is None:
+                break
+            fetched[found[0]] = found[1]
+        if not fetched:
+            return context
+
+        def with_records(notes: Sequence[Note]) -> Messages:
+            # Just before the latest message, so that the cached prefix survives, and oldest first.
+            ordered = sorted(notes, key=lambda note: min(note.sources, default=0))
+            records = [message for note in ordered for message in aside(RECORD_HEADER, note)]
+            return (*context[:latest], *records, *context[latest:])
+
+        notes: list[Note] = []
+        for topic in fetched:
+            note = Note("record", topic.record, topic.sources)
+            text = clip(
+                note.text,
+                lambda t, n=note: host.count(with_records([*notes, replace(n, text=t)])) <= host.budget,
+            )  # type: ignore[misc]
+            if text != note.text:
+                host.record("cut_off")
+            if text:
+                notes.append(replace(note, text=text))
+        return with_records(notes)
+
+    async def _topics(self, lines: tuple[Line, ...], record: int, host: Host) -> tuple[Topic, ...]:
+        topics = []
+        while lines:
+            piece, lines = take_piece(lines, lambda piece: host.count_text(transcript(piece)) <= record)
+            if not piece:
+                host.record("dropped")
+                break
+            topics.append(Topic(await self._subjects(piece, host), sources_of(piece), transcript(piece)))
+        return tuple(topics)
+
+    async def _condensed(self, topics: tuple[Topic, ...], limit: float, host: Host) -> tuple[Topic, ...]:
+        """Merges the neighbours that cover the least, oldest first, which keeps the tree shallow."""
+        while len(topics) > 1 and host.count_text(_listing(topics)) > limit:
+            width = max(2, min(FAN_OUT, len(topics) // 3))
+            covered = [len(topic.sources) for topic in topics]
+            start = min(range(len(topics) - width + 1), key=lambda i: sum(covered[i : i + width]))
+            children = topics[start : start + width]
+            lines = [Line("User", ", ".join(child.subjects), child.sources) for child in children]
+            parent = Topic(await self._subjects(lines, host), sources_of(lines), children=children)
+            topics = (*topics[:start], parent, *topics[start + width :])
+        return topics
+
+    async def _subjects(self, lines: Sequence[Line], host: Host) -> tuple[str, ...]:
+        length = min(8 + host.window // 128, 64)
+        reply, _, _ = await ask_about(
+            lines,
+            lambda piece: Call("index", prompt(self.index_prompt, transcript=transcript(piece)), length),
+            host,
+        )
+        named = re.split(r"[,，、;\n]", reply.text if reply else "")
+        if reply and reply.cut_off:
+            named = named[:-1] or named
+        text = transcript(lines).casefold()
+        # A subject with no word in the text was invented, or copied from the prompt's example.
+        subjects = [
+            s for s in map(_plain, named) if any(word[:5] in text for word in s.casefold().split()[-1:])
+        ]
+        if not subjects:
+            host.record("empty_output")
+            subjects = [
+                _plain(clip(lines[0].text, lambda start: host.count_text(start) <= length)) or "untitled"
+            ]
+        return tuple(dict.fromkeys(subjects))
+
+    async def _find(
+        self, topics: Sequence[Topic], message: str, fetched: dict[Topic, str], host: Host
+    ) -> tuple[Topic, str] | None:
+        """Walks down the index to a record, asking the model at each level."""
+        for _ in range(MOST_LEVELS):
+            # Where topics share a subject the newest comes first, and the next fetch can take the one before.
+            options = {
+                subject: topic for topic in topics if topic not in fetched for subject in topic.subjects
+            }
+            subject = options and await self._choose(_listing(topics), list(options), message, fetched, host)
+            if not subject:
+                break
+            topic = options[subject]
+            while below := [c for c in topic.children if subject in c.subjects and c not in fetched]:
+                topic = below[-1]
+            if not topic.children:
+                return topic, subject
+            topics = topic.children
+        return None
+
+    async def _choose(
+        self, index: str, subjects: list[str], message: str, fetched: dict[Topic, str], host: Host
+    ) -> str | None:
+        calls = {f'fetch("{subject}")': subject for subject in subjects}
+        length = max(map(host.count_text, calls)) + 16
+
+        def call(piece: Sequence[Line]) -> Call:
+            messages = prompt(
+                self.fetch_prompt, index=index, message=piece[0].text, fetched=list(fetched.values())
+            )
+            if self.tool_calling == "native":
+                return Call("fetch", messages, length + 32, tools=FETCH_TOOL)
+            return Call("fetch", messages, length, choices=tuple({**calls, f'fetch("{NO_SUBJECT}")': None}))
+
+        reply, _, _ = await ask_about([Line("User", message, frozenset())], call, host)
+        if reply is None or (reply.cut_off and self.tool_calling == "constrained"):
+            host.record("empty_output")
+            return None
+        if self.tool_calling == "constrained":
+            return calls.get(reply.text)
+        # Each model family writes its calls in its own syntax; all of them name the tool, then the argument.
+        argument = reply.text.partition("fetch")[2].replace("subject", "", 1).casefold()
+        named = [s for s in subjects if re.search(rf"\b{re.escape(s.casefold())}\b", argument)]
+        return max(named, key=len, default=None)
+
+
+def _first_turns(messages: Messages, tokens: int, host: Host) -> Messages:
+    """As many whole turns as a record holds, and at least one."""
+    ends = [i for i, message in enumerate(messages) if i and message.role == "user"] + [len(messages)]
+    turns = most_that_fit(
+        len(ends), lambda n: host.count_text(transcript(lines_of(messages[: ends[n - 1]]))) <= tokens
+    )
+    return messages[: ends[max(turns, 1) - 1]]
+
+
+def _plain(subject: str) -> str:
+    return " ".join(re.findall(r"\w[\w'-]*", subject))
+
+
+def _listing(topics: Sequence[Topic]) -> str:
+    return "\n".join(", ".join(topic.subjects) for topic in topics)
+
+
+def _size(state: Indexed, host: Host) -> int:
+    return host.count((host.system_with(INDEX_HEADER, state.index), *state.tail))
