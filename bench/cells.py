@@ -53,9 +53,11 @@ class Cell:
 
 
 def plan(jobs: Sequence[Job]) -> list[Cell]:
-    for key in ("out", "store", "report"):
+    for key in ("out", "store", "judge", "report"):
         if any(getattr(job.config, key) != getattr(jobs[0].config, key) for job in jobs):
             raise UserError(f"{key} belongs to the whole run, and can't be swept")
+    if judge := jobs[0].config.judge:
+        describe_model(judge, None, jobs[0].config.template)
     models: dict[str, Model] = {}
     datasets: dict[str, Dataset] = {}
     cells = []
@@ -154,7 +156,7 @@ def _fitting_count(config: Config, model: Model, dataset: Dataset) -> int:
 
 
 def _survey(cells: list[Cell]) -> None:
-    for conversation in cells[0].dataset.survey():
+    for conversation in cells[0].dataset:
         for cell in cells:
             if isinstance(cell.strategy, Control):
                 _measure_control(cell, cell.strategy, conversation)

@@ -56,6 +56,7 @@ class LatencyConfig(Settings):
 
 
 class ReportConfig(Settings):
+    metric: Literal["early_recall", "recall"] = "early_recall"
     max_tokens_per_turn: PositiveFloat | None = None
     max_ttft_p95_ms: PositiveFloat | None = None
     max_replies_cut: Share | None = None
@@ -92,6 +93,7 @@ class Config(Settings):
     fetch_sample: Share
     latency: LatencyConfig
     store: bool
+    judge: str | None
     report: ReportConfig
 
     @model_validator(mode="after")
@@ -100,8 +102,10 @@ class Config(Settings):
             raise ValueError(f"buffer_tokens={self.buffer_tokens} must be below window={self.window}")
         if self.strategy.get("buffer_tokens", self.buffer_tokens) != self.buffer_tokens:
             raise ValueError("set the top-level buffer_tokens, not strategy.buffer_tokens")
-        if self.replay == "live" and self.engine.name == "none":
-            raise ValueError("replay=live needs a model, and engine=none has none")
+        if self.engine.name == "none" and (self.replay == "live" or self.judge):
+            raise ValueError(
+                f"{'judge' if self.judge else 'replay=live'} needs a model, and engine=none has none"
+            )
         return self
 
 

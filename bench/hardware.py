@@ -24,8 +24,17 @@ def cpu_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def cpu_dtype() -> str:
+    """A CPU without bfloat16 instructions emulates them, many times slower than float32."""
+    return "bfloat16" if re.search(r"\b(avx512_|amx_)bf16\b", _cpuinfo()) else "float32"
+
+
+def _cpuinfo() -> str:
+    path = Path("/proc/cpuinfo")
+    return path.read_text() if path.exists() else ""
+
+
 def describe_hardware() -> str:
-    cpuinfo = Path("/proc/cpuinfo")
-    named = re.search(r"model name\s*: (.+)", cpuinfo.read_text()) if cpuinfo.exists() else None
+    named = re.search(r"model name\s*: (.+)", _cpuinfo())
     cpu = f"{named[1] if named else platform.machine()}, {cpu_count()} cores"
     return "; ".join([*nvidia_gpus(), cpu])

@@ -10,6 +10,7 @@ from typing import Any
 
 from bench.cells import Cell
 from bench.hardware import describe_hardware
+from bench.scoring.grading import SCORING_VERSION
 
 LIBRARIES = {
     "ctxbench",
@@ -49,6 +50,7 @@ def _describe_cell(cell: Cell) -> dict[str, Any]:
         "engine": cell.engine,
         "model_revision": cell.model.revision,
         "template_sha256": hashlib.sha256(cell.model.tokenizer.template.source.encode()).hexdigest(),
+        "scoring_version": SCORING_VERSION,
         "data": {"name": cell.dataset.name, **vars(census)},
         "overrides": [
             override for override in cell.job.overrides if not _SECRET.search(override.split("=")[0])

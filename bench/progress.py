@@ -19,7 +19,7 @@ class Display(ExitStack):
         super().__init__()
         self._console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
         bars = Progress(
-            console=Console(stderr=True), speed_estimate_period=600, disable=not self._console.is_terminal
+            console=Console(stderr=True), speed_estimate_period=90, disable=not self._console.is_terminal
         )
         self._bars = self.enter_context(bars)
 
@@ -28,7 +28,7 @@ class Display(ExitStack):
 
     def task(self, name: str, total: int) -> Callable[..., None]:
         bar = self._bars.add_task(name, total=total, visible=total > 0)
-        started = shown = logged = monotonic()
+        shown = logged = monotonic()
         done = 0
 
         def advance(steps: int = 1) -> None:
@@ -38,8 +38,8 @@ class Display(ExitStack):
                 shown = now
                 self._bars.update(bar, completed=done)
             if now - logged > LOG_EVERY_SECONDS and not self._console.is_terminal:
-                logged, left = now, timedelta(seconds=round((now - started) * (total - done) / done))
-                self.say(f"{name}: {done / total:.0%}, ETA {left}")
+                logged, left = now, self._bars.tasks[bar].time_remaining
+                self.say(f"{name}: {done / total:.0%}" + (f", ETA {timedelta(seconds=left)}" if left else ""))
 
         return advance
 

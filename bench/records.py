@@ -4,6 +4,8 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
+from datetime import datetime
+from itertools import count
 from pathlib import Path
 from types import NoneType
 from typing import Any, get_args, get_origin, get_type_hints
@@ -46,6 +48,7 @@ class ProbeRow:
     notes: list[str]  # the derived texts in the prompt: summaries, indexes, records and digests
     note_kinds: list[str]
     left_out: int  # messages of the history that are not in the prompt as they were
+    resumes_at: str  # the start of the first message after the first gap
     call_tokens: int  # the strategy's own calls for this probe, prompt and output
     retained: bool | None
     loss: str  # what became of the evidence
@@ -161,6 +164,20 @@ class Recorder(ExitStack):
             self._writers[type(row)].add(row)
 
 
+def new_folder() -> Path:
+    stem = Path("reports") / f"{datetime.now():%Y-%m-%d_%H-%M-%S}"
+    return next(path for n in count(1) if not (path := Path(f"{stem}_{n}" if n > 1 else stem)).exists())
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    try:
+        with FileLock(folder / ".lock", blocking=False):
+            yield
+    except Timeout:
+        raise UserError(f"another ctxbench is writing to {folder}") from None
+
+
 @contextmanager
 def claiming(folder: Path) -> Iterator[None]:
     """Holds a folder for a new run. An unfinished run's may be taken over; nothing else is overwritten."""
@@ -172,16 +189,13 @@ def claiming(folder: Path) -> Iterator[None]:
         "plots",
         *(f"{name}.parquet" for name in TABLES.values()),
     ]
-    try:
-        with FileLock(folder / ".lock", blocking=False):
-            if (folder / "run.json").exists():
-                if _load_manifest(folder)["status"] == "finished":
-                    raise UserError(f"{folder} already holds a finished run: choose another out")
-            elif taken := [name for name in ours if (folder / name).exists()]:
-                raise UserError(f"{folder} already holds {taken[0]}: choose another out")
-            yield
-    except Timeout:
-        raise UserError(f"another run is writing to {folder}: choose another out") from None
+    with locked(folder):
+        if (folder / "run.json").exists():
+            if _load_manifest(folder)["status"] == "finished":
+                raise UserError(f"{folder} already holds a finished run: choose another out")
+        elif taken := [name for name in ours if (folder / name).exists()]:
+            raise UserError(f"{folder} already holds {taken[0]}: choose another out")
+        yield
 
 
 def write_manifest(folder: Path, manifest: dict[str, Any]) -> None:

@@ -5,7 +5,6 @@ import traceback
 from collections import deque
 from collections.abc import Awaitable, Sequence
 from contextlib import closing
-from datetime import datetime
 from pathlib import Path
 from time import perf_counter
 from typing import Any
@@ -16,11 +15,11 @@ from bench.data.conversation import Conversation
 from bench.engines.choice import choose_engine, start_engine
 from bench.engines.dispatch import Dispatcher, EngineFault
 from bench.engines.protocol import Request, Response
-from bench.engines.store import Store, cache_folder
+from bench.engines.store import Store, open_store
 from bench.errors import UserError
 from bench.manifest import describe_run
 from bench.progress import Display
-from bench.records import Recorder, Row, claiming, write_manifest
+from bench.records import Recorder, Row, claiming, new_folder, write_manifest
 from bench.replay.conversation import Replay
 from bench.replay.latency import time_cell
 from bench.replay.session import Session
@@ -33,12 +32,12 @@ def run(jobs: Sequence[Job]) -> Path:
     """Returns the run's folder, with its records written."""
     started, cells = perf_counter(), plan(jobs)
     config = jobs[0].config
-    folder = Path(config.out).expanduser() if config.out else _new_folder()
+    folder = Path(config.out).expanduser() if config.out else new_folder()
     engines: list[dict[str, Any]] = []
     with claiming(folder):
         write_manifest(folder, {"status": "running"})
         with (
-            Store(cache_folder() / "responses.sqlite" if config.store else None) as store,
+            open_store(config.store) as store,
             Recorder(folder) as recorder,
             Display() as display,
         ):
@@ -51,13 +50,6 @@ def run(jobs: Sequence[Job]) -> Path:
                     raise UserError(f"the run stopped: {fault}. The same command resumes it") from fault
         write_manifest(folder, describe_run(cells, engines, perf_counter() - started))
     return folder
-
-
-def _new_folder() -> Path:
-    stem = Path("reports") / f"{datetime.now():%Y-%m-%d_%H-%M-%S}"
-    return next(
-        path for n in range(1, 10_000) if not (path := Path(f"{stem}_{n}" if n > 1 else stem)).exists()
-    )
 
 
 async def _run_model(

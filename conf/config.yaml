@@ -23,10 +23,12 @@ estimator:
   chars_per_token: null  # set it to drive strategies by an estimate; the true count still enforces the window
 fetch_sample: ${gpu_or_cpu:0.1,0.05}  # share of scripted turns on which a fetch is really chosen
 latency:
-  turns: ${gpu_or_cpu:60,6}  # timed per cell; 0 skips the pass, and p95 needs 40
+  turns: ${gpu_or_cpu:60,5}  # timed per cell; 0 skips the pass, and p95 needs 40
+judge: null  # a model that also grades each answer
 store: true  # keep responses in the cache folder, for reruns and resuming
 
 report:
+  metric: early_recall  # or recall: what the verdict ranks by
   max_tokens_per_turn: null  # limits that the winner must meet
   max_ttft_p95_ms: null
   max_replies_cut: null

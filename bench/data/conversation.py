@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Protocol
 
+from pydantic import BaseModel
+
 from strategies import Message, Messages
 
 DEFAULT_SYSTEM_PROMPT = "You are a helpful assistant."
@@ -36,18 +38,21 @@ class Conversation:
     flaws: tuple[str, ...] = ()  # faults in the source, one entry for each time that one occurs
     dates: tuple[tuple[int, str], ...] = ()  # where each dated session starts, and its heading
 
-    def fingerprint(self) -> bytes:
+    def fingerprint(self) -> str:
         """A hash of what a model is shown and asked, which is the same in every release."""
         messages = [(message.role, message.text) for message in self.messages]
         probes = [(probe.question, probe.answers, probe.evidence, probe.after) for probe in self.probes]
         return hashlib.sha256(
             json.dumps([self.id, self.system, self.tools, messages, probes]).encode()
-        ).digest()
+        ).hexdigest()
 
 
 class Source(Protocol):
-    def conversations(self, seed: int, limit: int | None, kinds: list[str] | None) -> Iterator[Conversation]:
-        """A seeded sample of `limit` conversations, or all. `kinds` are those of the questions wanted."""
+    def conversations(self, seed: int) -> Iterator[Conversation]: ...
+
+
+class Fields(BaseModel, coerce_numbers_to_str=True):
+    """A record of a source file. Answers and ids are often numbers."""
 
 
 def numbered(messages: Iterable[Message]) -> Messages:

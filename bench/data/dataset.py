@@ -1,9 +1,14 @@
-"""A source with the settings that every dataset takes."""
+"""A source with the settings that every dataset takes, read once and then streamed from a temporary file."""
 
 import hashlib
+import heapq
+import pickle
+import tempfile
+import weakref
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from random import Random
 
 from bench.config import Config, instantiate
@@ -13,8 +18,6 @@ from bench.errors import UserError
 
 @dataclass
 class Census:
-    """What one pass over the data found."""
-
     conversations: int = 0
     messages: int = 0
     probes: int = 0
@@ -23,45 +26,72 @@ class Census:
 
 
 class Dataset:
-    """Iterating streams the same conversations every time."""
+    """Reads the whole source when made, so that a broken file is refused before any weights load."""
 
     def __init__(self, name: str, config: Config) -> None:
-        self.name, self.settings = name, config.dataset
-        self._seed, self._system_prompt = config.seed, config.system_prompt
-        self._source: Source = instantiate(config.dataset.model_extra or {}, "dataset")
-        self.census = Census()
+        self.name, self._settings, self._config = name, config.dataset, config
+        self._spool = tempfile.TemporaryFile()  # noqa: SIM115
+        weakref.finalize(self, self._spool.close)
+        # The sample is the conversations with the highest random keys, so a larger limit only adds to it.
+        random, chosen = Random(f"sample {config.seed}"), list[tuple[float, int, Census]]()
+        for conversation in self._prepared(instantiate(config.dataset.model_extra or {}, "dataset")):
+            key, full = random.random(), len(chosen) == config.dataset.limit
+            if not full or key > chosen[0][0]:
+                (heapq.heapreplace if full else heapq.heappush)(
+                    chosen, (key, self._spool.tell(), _census(conversation))
+                )
+                pickle.dump(conversation, self._spool)
+        chosen.sort(key=lambda entry: entry[1])
+        self._offsets = [offset for _, offset, _ in chosen]
+        self.census = _total([census for _, _, census in chosen])
 
     def __iter__(self) -> Iterator[Conversation]:
-        kinds, seen_kinds, ids = self.settings.kinds, set[str](), Counter[str]()
-        for conversation in self._source.conversations(self._seed, self.settings.limit, kinds):
-            seen_kinds.update(probe.kind for probe in conversation.probes)
-            probes = [probe for probe in conversation.probes if kinds is None or probe.kind in kinds]
-            cap = self.settings.max_probes
-            if cap and cap < len(probes):
-                chosen = Random(f"probes {self._seed} {conversation.id}").sample(range(len(probes)), cap)
-                probes = [probes[i] for i in sorted(chosen)]
-            system = conversation.system if self._system_prompt is None else self._system_prompt
+        for offset in self._offsets:
+            self._spool.seek(offset)
+            yield pickle.load(self._spool)
+
+    def _prepared(self, source: Source) -> Iterator[Conversation]:
+        settings, kinds, names = self._settings, set[str](), Counter[str]()
+        conversations = source.conversations(self._config.seed)
+        if getattr(source, "endless", False):
+            if settings.limit is None:
+                raise UserError(f"{self.name} conversations never run out: set dataset.limit to a number")
+            conversations = islice(conversations, settings.limit)
+        for conversation in conversations:
+            kinds.update(probe.kind for probe in conversation.probes)
+            probes = [
+                probe
+                for probe in conversation.probes
+                if settings.kinds is None or probe.kind in settings.kinds
+            ]
+            if settings.max_probes and settings.max_probes < len(probes):
+                random = Random(f"probes {self._config.seed} {conversation.id}")
+                probes = [probes[i] for i in sorted(random.sample(range(len(probes)), settings.max_probes))]
             # The id is the sampling unit, so two conversations can't share one.
-            ids[conversation.id] += 1
-            name = (
-                conversation.id if ids[conversation.id] == 1 else f"{conversation.id} #{ids[conversation.id]}"
-            )
-            yield replace(conversation, id=name, probes=tuple(probes), system=system)
-        if kinds and seen_kinds and (unknown := set(kinds) - seen_kinds) == set(kinds):
+            name = conversation.id
+            while names[name]:
+                names[conversation.id] += 1
+                name = f"{conversation.id} ({names[conversation.id]})"
+            names[name] += 1
+            system = conversation.system if self._config.system_prompt is None else self._config.system_prompt
+            if probes:
+                yield replace(conversation, id=name, probes=tuple(probes), system=system)
+        if not kinds:
             raise UserError(
-                f"dataset.kinds: no question is of kind {min(unknown)}; there are {sorted(seen_kinds)}"
+                f"{getattr(source, 'path', None) or self.name} holds no conversations with questions"
+            )
+        if unknown := set(settings.kinds or ()) - kinds:
+            raise UserError(
+                f"dataset.kinds: no question is of kind {min(unknown)}; there are {', '.join(sorted(kinds))}"
             )
 
-    def survey(self) -> Iterator[Conversation]:
-        """One pass that also takes the census, so that a broken file is refused before any weights load."""
-        census, digest = Census(), hashlib.sha256()
-        for conversation in self:
-            census.conversations += 1
-            census.messages += len(conversation.messages)
-            census.probes += len(conversation.probes)
-            census.flaws.update(conversation.flaws)
-            digest.update(conversation.fingerprint())
-            yield conversation
-        if not census.probes:
-            raise UserError(f"dataset={self.name} has no questions to ask")
-        self.census = replace(census, sha256=digest.hexdigest())
+
+def _census(conversation: Conversation) -> Census:
+    flaws = Counter(conversation.flaws)
+    return Census(1, len(conversation.messages), len(conversation.probes), conversation.fingerprint(), flaws)
+
+
+def _total(parts: list[Census]) -> Census:
+    digest = hashlib.sha256("".join(part.sha256 for part in parts).encode()).hexdigest()
+    flaws = sum((part.flaws for part in parts), Counter[str]())
+    return Census(len(parts), sum(p.messages for p in parts), sum(p.probes for p in parts), digest, flaws)

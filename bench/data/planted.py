@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import count
 from random import Random
 from string import Template
 from typing import Literal
@@ -11,7 +12,6 @@ from typing import Literal
 from bench.data.conversation import Conversation
 from bench.data.planting import TOOL, Planting, bank, exchange, rough_tokens
 from bench.data.values import Values
-from bench.errors import UserError
 from strategies import Messages
 
 FILLER = {"prose": ("home", "leisure", "work"), "code": ("code",), "emoji": ("emoji",), "cjk": ("cjk",)}
@@ -27,6 +27,7 @@ TOOLS = json.dumps([{"type": "function", "function": _FUNCTION}])
 class Planted(Planting):
     tokens: int = 4000
     filler: Literal["prose", "code", "emoji", "cjk"] = "prose"
+    endless = True
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -35,12 +36,8 @@ class Planted(Planting):
                 f"tokens must be from 100 for each of the {self.facts} facts to {MOST_TOKENS:,}, not {self.tokens}"
             )
 
-    def conversations(
-        self, seed: int, limit: int | None, kinds: list[str] | None = None
-    ) -> Iterator[Conversation]:
-        if limit is None:
-            raise UserError("planted conversations never run out: set dataset.limit to a number")
-        for number in range(limit):
+    def conversations(self, seed: int) -> Iterator[Conversation]:
+        for number in count():
             random = Random(f"planted {seed} {number}")
             values = Values(random, avoid=_bank_text(self.filler))
             plan = self.draw(random, values, tools=True)

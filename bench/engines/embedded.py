@@ -17,9 +17,11 @@ from bench.chat.model import Model
 from bench.engines import packed
 from bench.engines.packed import Track
 from bench.engines.protocol import Request, Response
-from bench.errors import UserError
+from bench.engines.weights import bytes_per_token, explained, load_weights
+from bench.hardware import cpu_dtype
 
-STEP_TOKENS = 512  # prefill per forward pass; more gains nothing, and stalls the decoders
+# Tokens in a forward pass: enough to keep the device busy. More would only stall the sequences that decode.
+STEP_TOKENS = {"cpu": 96, "accelerator": 2048}
 WORTH_WAITING = 24  # shared tokens for which a request waits for another's prefill
 
 
@@ -41,17 +43,17 @@ class TransformersEngine:
         device: str | None = None,
         dtype: str | None = None,
         batch_size: int = 24,
-        cache_gb: float = 3.0,
+        cache_gb: float = 4.0,
     ) -> None:
         device = device or str(torch.accelerator.current_accelerator(check_available=True) or "cpu")
         self._tokenizer = transformers.AutoTokenizer.from_pretrained(model.name, revision=model.hub_revision)
-        self._model = _load(model, device, dtype or _fastest_dtype(device))
+        self._model = load_weights(model, device, dtype or (cpu_dtype() if device == "cpu" else "auto"))
         stops = self._model.generation_config.eos_token_id
         self._stops = sorted(
             {*(stops if isinstance(stops, list) else [stops]), self._tokenizer.eos_token_id} - {None}
         )
-        self._cache_tokens = int(cache_gb * 2**30 / _bytes_per_token(self._model))
-        self._batch_size = batch_size
+        self._cache_tokens = int(cache_gb * 2**30 / bytes_per_token(self._model))
+        self._batch_size, self._step_tokens = batch_size, STEP_TOKENS.get(device, STEP_TOKENS["accelerator"])
         self._waiting: deque[_Job] = deque()
         self._running: list[_Job] = []
         self._cached: list[Track] = []  # least recently used first
@@ -97,13 +99,13 @@ class TransformersEngine:
         except Exception as error:
             for job in {*self._running, *self._waiting}:
                 if not job.done.done():
-                    job.done.set_exception(_explained(error))
+                    job.done.set_exception(explained(error))
             self._running, self._waiting = [], deque()
 
     @torch.inference_mode()
     def _step(self, waiting: list[_Job]) -> list[_Job]:
         admitted = self._admit(waiting)
-        work, room = [], STEP_TOKENS
+        work, room = [], self._step_tokens
         for job in self._running:
             size = min(len(job.track.ids) - job.track.computed, max(room, 1))
             work.append((job.track, size))
@@ -121,7 +123,7 @@ class TransformersEngine:
             if running and (
                 len(running) >= self._batch_size
                 or held > self._cache_tokens
-                or sum(len(track.ids) - track.computed for track in running) >= STEP_TOKENS
+                or sum(len(track.ids) - track.computed for track in running) >= self._step_tokens
             ):
                 break
             # The last prompt token is always computed, for its logits.
@@ -175,56 +177,3 @@ class TransformersEngine:
     @cached_property
     def _grammar_tokenizer(self) -> llguidance.LLTokenizer:
         return llguidance.hf.from_tokenizer(self._tokenizer, eos_token=self._stops)
-
-
-def _load(model: Model, device: str, dtype: str) -> Any:
-    transformers.AttentionInterface.register(packed.ATTENTION, packed.attention)
-    transformers.utils.logging.disable_progress_bar()
-    config = transformers.AutoConfig.from_pretrained(model.name, revision=model.hub_revision)
-    _refuse_unpackable(model.name, config)
-    try:
-        return transformers.AutoModelForCausalLM.from_pretrained(
-            model.name,
-            revision=model.hub_revision,
-            dtype=dtype,
-            device_map=device,
-            attn_implementation=packed.ATTENTION,
-        ).eval()
-    except torch.OutOfMemoryError as error:
-        raise _explained(error) from error
-
-
-def _refuse_unpackable(name: str, config: Any) -> None:
-    """A layer that mixes tokens outside plain attention would mix the packed sequences too."""
-    text = config.get_text_config()
-    architecture = transformers.MODEL_FOR_CAUSAL_LM_MAPPING.get(type(config), None)
-    layers = set(getattr(text, "layer_types", None) or getattr(text, "layers_block_type", None) or ())
-    if not (
-        architecture
-        and architecture._supports_sdpa
-        and architecture._supports_attention_backend
-        and layers <= {"full_attention", "sliding_attention"}
-    ):
-        raise UserError(
-            f"engine=transformers runs only models built on plain attention; use engine=vllm for {name}"
-        )
-
-
-def _fastest_dtype(device: str) -> str:
-    """A CPU without bfloat16 instructions emulates them, many times slower than float32."""
-    if device != "cpu":
-        return "auto"
-    return "bfloat16" if torch.cpu._is_avx512_bf16_supported() else "float32"
-
-
-def _bytes_per_token(model: Any) -> int:
-    config = model.config.get_text_config()
-    heads = getattr(config, "num_key_value_heads", None) or config.num_attention_heads
-    head_size = getattr(config, "head_dim", None) or config.hidden_size // config.num_attention_heads
-    return int(2 * config.num_hidden_layers * heads * head_size * model.dtype.itemsize)
-
-
-def _explained(error: Exception) -> Exception:
-    if isinstance(error, torch.OutOfMemoryError):
-        return UserError("the device ran out of memory: lower +engine.cache_gb, or choose a smaller model")
-    return error

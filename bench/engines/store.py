@@ -18,6 +18,10 @@ def cache_folder() -> Path:
     return Path(os.environ.get("CTXBENCH_CACHE") or user_cache_path("ctxbench"))
 
 
+def open_store(persistent: bool) -> "Store":
+    return Store(cache_folder() / "responses.sqlite" if persistent else None)
+
+
 class Store(AbstractContextManager["Store"]):
     def __init__(self, path: Path | None) -> None:
         """Without a path, responses last as long as the run."""

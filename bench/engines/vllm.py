@@ -11,7 +11,7 @@ from typing import Any
 from bench.chat.model import Model
 from bench.engines.protocol import Request, Response
 from bench.errors import UserError
-from bench.hardware import cpu_count, nvidia_gpus
+from bench.hardware import cpu_count, cpu_dtype, nvidia_gpus
 
 KV_CACHE_FULL = r"To serve at least one request|larger than the (available KV|maximum number of tokens)"
 
@@ -138,7 +138,7 @@ def _defaults(model: Model) -> dict[str, Any]:
     if nvidia_gpus():
         # Start-up profiles a full batch of samplers, which at vLLM's own default can exhaust a 16 GB card.
         return {**shared, "gpu_memory_utilization": 0.88, "max_num_seqs": 128}
-    return {**shared, "dtype": "bfloat16", "enforce_eager": True, "distributed_executor_backend": "uni"}
+    return {**shared, "dtype": cpu_dtype(), "enforce_eager": True, "distributed_executor_backend": "uni"}
 
 
 def _affecting_output(arguments: dict[str, Any]) -> str:

@@ -64,6 +64,7 @@ async def ask(
         left_out=probe.after
         + 1
         - sum(m.position is not None and m.position <= probe.after for m in built.context),
+        resumes_at=_after_first_gap(built.context),
         call_tokens=sum(call.prompt_tokens + call.output_tokens for call in account.calls),
         retained=retained,
         loss=loss,
@@ -97,3 +98,8 @@ async def _build(session: Session, probe: Probe, state: Any, account: Account) -
     )
     state = await strategy.observe(state, question, host)
     return (await session.build(strategy, state, host, with_instruction))[1]
+
+
+def _after_first_gap(context: Messages) -> str:
+    verbatim = (message for message in context if message.position is not None)
+    return next((m.content[:120] for n, m in enumerate(verbatim) if m.position != n and m.content), "")

@@ -1,14 +1,16 @@
 """Gives a probe's row its score, outcome and cause."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from statistics import fmean
 
 from bench.errors import UserError
 from bench.records import ProbeRow
-from bench.scoring.matching import abstains, exact, paraphrases, states
-from bench.scoring.official import locomo_f1, mrcr_ratio
+from bench.scoring.matching import abstains, covers, exact, paraphrases, states
+from bench.scoring.official import LOCOMO_KINDS, locomo_f1, mrcr_ratio
 
-LOCOMO_KINDS = {1: "multi-hop", 2: "temporal", 3: "open-domain", 4: "single-hop", 5: "adversarial"}
+SCORING_VERSION = 1  # raise it when a scorer changes, so that old and new scores are never compared
 IN_PROMPT, MISREAD = "in the prompt", "in the prompt but misread"
 UNANSWERABLE = "answered the unanswerable"
 
@@ -35,11 +37,24 @@ def _locomo(response: str, row: ProbeRow) -> float:
     return max(locomo_f1(response, answer, category) for answer in row.answers or [""])
 
 
+def _rubric(response: str, row: ProbeRow) -> float:
+    if not (row.answers and row.rubric):
+        return _match(response, row)
+    return fmean(
+        covers(response, row.question, re.sub(r"^LLM response should \w+: ", "", item)) for item in row.rubric
+    )
+
+
 def _mrcr(response: str, row: ProbeRow) -> float:
     return max((mrcr_ratio(response, answer, "".join(row.rubric)) for answer in row.answers), default=0.0)
 
 
-SCORERS = {"match": Scorer(_match, 1.0), "locomo_f1": Scorer(_locomo, 0.5), "mrcr": Scorer(_mrcr, 0.9)}
+SCORERS = {
+    "match": Scorer(_match, 1.0),
+    "locomo_f1": Scorer(_locomo, 0.5),
+    "rubric": Scorer(_rubric, 0.5),
+    "mrcr": Scorer(_mrcr, 0.9),
+}
 
 
 def scorer_named(name: str) -> Scorer:

@@ -85,11 +85,16 @@ def exact(response: str, question: str, answer: str, others: Sequence[str]) -> b
 
 
 def paraphrases(response: str, question: str, answer: str) -> bool:
+    hedged = ({"or", "not"} & set(words(response))) - set(words(answer))
+    return not hedged and not abstains(response) and covers(response, question, answer)
+
+
+def covers(response: str, question: str, answer: str) -> bool:
     """Most of what the answer adds to the question is there, in any order, form or spelling of numbers."""
     gold = _content(answer)
     gold = gold - _content(question) or gold
     said = _content(response)
-    if not gold or abstains(response) or ({"or", "not"} & set(words(response))) - set(words(answer)):
+    if not gold:
         return False
     numbers = {word for word in gold if any(map(str.isdigit, word))}
     unspaced = any(len(word) == 1 and not word.isascii() for word in gold)  # characters, not words

@@ -9,6 +9,7 @@ from statistics import fmean
 from bench.scoring.words import stem
 
 _NO_PUNCTUATION = str.maketrans("", "", string.punctuation)
+LOCOMO_KINDS = {1: "multi-hop", 2: "temporal", 3: "open-domain", 4: "single-hop", 5: "adversarial"}
 MULTI_HOP, OPEN_DOMAIN, ADVERSARIAL = 1, 3, 5
 
 

@@ -1,10 +1,11 @@
 defaults: [_shared, _self_]
 
 _target_: bench.data.planted.Planted
-limit: ${gpu_or_cpu:100,4}
+limit: ${gpu_or_cpu:100,3}
 tokens: ${gpu_or_cpu:16000,3000}
-facts: ${gpu_or_cpu:32,9}
-checkpoints: [0.2, 0.6, 1.0]  # shares of the conversation at which every fact so far is asked
+facts: ${gpu_or_cpu:32,8}
+# Shares of the conversation at which every fact so far is asked.
+checkpoints: ${gpu_or_cpu:[0.2,0.6,1.0],[0.2,1.0]}
 unanswerable: 1  # questions at each checkpoint
 filler: prose  # or code, emoji, cjk
 answer_tokens: 32

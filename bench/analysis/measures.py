@@ -1,0 +1,48 @@
+"""The measures of recall and retention, and the probes that each is taken over."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from bench.analysis.results import Results
+from bench.analysis.statistics import Estimate, share
+
+
+@dataclass(frozen=True)
+class Measure:
+    key: str
+    column: str
+    early_only: bool = False
+
+    @property
+    def label(self) -> str:
+        return self.key.replace("_", " ")
+
+    def select(self, probes: pd.DataFrame) -> pd.DataFrame:
+        chosen = probes["answerable"] & (probes["early"] if self.early_only else True)
+        return probes[chosen & probes["depth"].notna() if self.column == "kept" else chosen]
+
+    def estimate(self, probes: pd.DataFrame) -> Estimate:
+        """Unknown if any probe's is: leaving those out would count only the evidence that is easy to see."""
+        rows = self.select(probes)
+        if rows[self.column].isna().any():
+            return Estimate(float("nan"))
+        return share(rows[self.column], rows["conversation"].factorize()[0])
+
+    def paired(self, probes: pd.DataFrame) -> pd.DataFrame:
+        """A row for each probe, a column for each cell."""
+        return self.select(probes).pivot(index=["conversation", "probe"], columns="cell", values=self.column)
+
+
+RECALL = Measure("recall", "correct")
+EARLY_RECALL = Measure("early_recall", "correct", early_only=True)
+RETENTION = Measure("retention", "kept")
+
+
+def overall(results: Results) -> Measure:
+    return RECALL if results.has_model else RETENTION
+
+
+def headline(results: Results, wanted: str) -> Measure:
+    early = wanted == EARLY_RECALL.key and results.has_model and len(EARLY_RECALL.select(results.probes))
+    return EARLY_RECALL if early else overall(results)

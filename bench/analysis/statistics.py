@@ -1,0 +1,82 @@
+"""Intervals and paired tests, with the conversation as the sampling unit."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.special import ndtri, stdtrit
+
+ALPHA, POWER = 0.05, 0.8
+MOST_CONVERSATIONS = 100_000
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """What can't be told is NaN: the value without probes, and the interval with one conversation."""
+
+    value: float
+    low: float = math.nan
+    high: float = math.nan
+    error: float = math.nan  # standard
+    conversations: int = 0
+
+
+def share(hits: ArrayLike, conversations: ArrayLike) -> Estimate:
+    """Wilson's interval on the effective sample size, after Korn and Graubard."""
+    values = np.asarray(hits, dtype=float)
+    mean, variance, clusters = _clustered_mean(values, conversations)
+    if clusters < 2:
+        return Estimate(mean, conversations=clusters)
+    independent = mean * (1 - mean) / len(values)
+    # All hits or all misses say nothing of the clustering, so assume the worst.
+    size = len(values) * independent / max(variance, independent) if independent else clusters
+    t = float(stdtrit(clusters - 1, 1 - ALPHA / 2))
+    centre = (mean + t * t / (2 * size)) / (1 + t * t / size)
+    half = t * math.sqrt(mean * (1 - mean) / size + (t / (2 * size)) ** 2) / (1 + t * t / size)
+    low, high = min(max(centre - half, 0.0), mean), max(min(centre + half, 1.0), mean)
+    return Estimate(mean, low, high, math.sqrt(variance), clusters)
+
+
+def difference(
+    first: ArrayLike, second: ArrayLike, conversations: ArrayLike, alpha: float = ALPHA
+) -> Estimate:
+    """First minus second, over the same probes."""
+    values = np.asarray(first, dtype=float) - np.asarray(second, dtype=float)
+    mean, variance, clusters = _clustered_mean(values, conversations)
+    if clusters < 2:
+        return Estimate(mean, conversations=clusters)
+    # A few conversations can agree by luck. They never count for more than independent probes would.
+    error = math.sqrt(max(variance, (float(np.sum((values - mean) ** 2)) + 1) / len(values) ** 2))
+    half = float(stdtrit(clusters - 1, 1 - alpha / 2)) * error
+    return Estimate(mean, max(mean - half, -1.0), min(mean + half, 1.0), error, clusters)
+
+
+def gaps_to_best(hits: Mapping[str, Any], best: str, conversations: ArrayLike) -> dict[str, Estimate]:
+    """The best cell's lead over each other, with Bonferroni's allowance for having picked it from many."""
+    alpha = ALPHA / max(len(hits) - 1, 1)
+    return {name: difference(hits[best], hits[name], conversations, alpha) for name in hits if name != best}
+
+
+def conversations_needed(gap: Estimate, rivals: int) -> int | None:
+    """About how many in all would show a lead of this size four times in five."""
+    if not gap.value > 0 or math.isnan(gap.error):
+        return None
+    sizes = np.arange(gap.conversations + 1, gap.conversations + MOST_CONVERSATIONS)
+    critical = stdtrit(sizes - 1, 1 - ALPHA / max(rivals, 1) / 2) + ndtri(POWER)
+    enough = sizes[critical * gap.error * np.sqrt(gap.conversations / sizes) <= gap.value]
+    return int(enough[0]) if enough.size else None
+
+
+def _clustered_mean(values: NDArray[np.float64], conversations: ArrayLike) -> tuple[float, float, int]:
+    """The mean over probes, its variance corrected for each conversation's leverage, and their number."""
+    if not len(values):
+        return math.nan, math.nan, 0
+    _, cluster, sizes = np.unique(np.asarray(conversations), return_inverse=True, return_counts=True)
+    mean = float(values.mean())
+    if len(sizes) < 2:
+        return mean, math.nan, 1
+    residuals = np.bincount(cluster, values - mean)
+    return mean, float(np.sum(residuals**2 / (1 - sizes / len(values)))) / len(values) ** 2, len(sizes)

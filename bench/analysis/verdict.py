@@ -1,0 +1,164 @@
+"""What to ship, how sure that is, and what should give the reader pause."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from bench.analysis.measures import Measure, headline
+from bench.analysis.results import CellInfo, Results
+from bench.analysis.statistics import Estimate, conversations_needed, gaps_to_best
+from bench.config import ReportConfig
+
+MOST_OVERFLOW, LOW_ORACLE, MOST_NAMED = 0.01, 0.7, 6
+
+
+@dataclass(frozen=True)
+class Verdict:
+    measure: Measure
+    best: CellInfo | None
+    tied: list[str]
+    excluded: dict[str, str]  # the cells that can't win, and why
+    sentences: list[str]
+    warnings: list[str]
+
+
+def decide(results: Results, summary: pd.DataFrame, options: ReportConfig) -> Verdict:
+    measure = headline(results, options.metric)
+    reasons = {
+        str(name): _unfit(row, measure) or _beyond_limits(row, options) for name, row in summary.iterrows()
+    }
+    excluded = {name: reason for name, reason in reasons.items() if reason}
+    warnings = _warnings(results, summary)
+    ranked = summary.drop(index=list(excluded)).sort_values(
+        [measure.key, "tokens_per_turn"], ascending=[False, True]
+    )
+    if ranked.empty:
+        return Verdict(
+            measure, None, [], excluded, ["No cell qualifies; the table gives the reason for each."], warnings
+        )
+
+    best = ranked.index[0]
+    hits = measure.paired(results.probes)
+    gaps = gaps_to_best(
+        {name: hits[name] for name in ranked.index}, best, hits.index.get_level_values(0).factorize()[0]
+    )
+    tied = [name for name, gap in gaps.items() if not gap.low > 0]
+    sentences = _sentences(ranked, measure, gaps, tied)
+    if not results.has_model:
+        sentences.append(
+            "No model ran: retention says that the evidence is in the prompt, not that it would be read."
+        )
+    cell = next(cell for cell in results.cells if cell.name == best)
+    return Verdict(measure, cell, tied, excluded, sentences, warnings)
+
+
+def pareto_front(summary: pd.DataFrame, measure: Measure, cost: str) -> list[str]:
+    """The cells that no other beats on both the measure and the cost, cheapest first."""
+    fit = summary[[not _unfit(row, measure) for _, row in summary.iterrows()]].dropna(subset=[cost])
+    ordered = fit.sort_values([cost, measure.key], ascending=[True, False])
+    scores = ordered[measure.key]
+    return list(ordered.index[scores > scores.cummax().shift(fill_value=-1)])
+
+
+def _unfit(row: Any, measure: Measure) -> str:
+    if row["control"]:
+        return "a control"
+    if row["overflow_rate"] > MOST_OVERFLOW:
+        return f"overflows on {row['overflow_rate']:.1%} of turns, typically from turn {row['first_overflow_turn']:.0f}"
+    if row["overflow_rate"] + row["invalid_rate"] > MOST_OVERFLOW:
+        return f"the chat template refuses {row['invalid_rate']:.1%} of its turns"
+    return f"its {measure.label} is unknown" if math.isnan(row[measure.key]) else ""
+
+
+def _beyond_limits(row: Any, options: ReportConfig) -> str:
+    for limit, key, label in (
+        (options.max_tokens_per_turn, "tokens_per_turn", "tokens per turn"),
+        (options.max_ttft_p95_ms, "ttft_p95_ms", "p95 time to first token"),
+        (options.max_replies_cut, "replies_cut", "share of replies cut"),
+    ):
+        if limit is not None and math.isnan(row[key]):
+            return f"its {label} was not measured"
+        if limit is not None and row[key] > limit:
+            return f"{label} is {row[key]:,.{3 if row[key] < 1 else 0}f}, over the limit of {limit:g}"
+    return ""
+
+
+def _sentences(
+    ranked: pd.DataFrame, measure: Measure, gaps: dict[str, Estimate], tied: list[str]
+) -> list[str]:
+    best = ranked.iloc[0]
+    low, high = best[f"{measure.key}_low"], best[f"{measure.key}_high"]
+    interval = "" if math.isnan(low) else f" (95% interval {low:.0%} to {high:.0%})"
+    figure = f"{best[measure.key]:.0%} {measure.label}{interval}"
+    if not math.isnan(best["tokens_per_turn"]):
+        figure += f" at {best['tokens_per_turn']:,.0f} tokens per turn"
+    if not gaps:
+        return [f"{best['cell']} is the only cell that qualifies, with {figure}."]
+    if not tied:
+        runner_up, gap = next(iter(gaps.items()))
+        return [
+            f"Ship {best['cell']}: {figure}.",
+            f"It leads the next best, {runner_up}, by {100 * gap.value:.0f} points over {gap.conversations} "
+            "conversations, and beats every other cell by more than chance.",
+        ]
+    sentences = [
+        f"No clear winner. {best['cell']} scored highest, with {figure}.",
+        f"The data can't tell it from {_listed(tied)}.",
+    ]
+    closest = next((name for name in tied if gaps[name].value > 0), tied[0])
+    gap = gaps[closest]
+    if gap.conversations < 2:
+        sentences.append("One conversation can't show a difference: run at least six.")
+    elif needed := conversations_needed(gap, len(gaps)):
+        more = float(f"{needed - gap.conversations:.2g}")
+        sentences.append(
+            f"If its {100 * gap.value:.1f}-point lead over {closest} is real, "
+            f"about {more:,.0f} more conversations would show it."
+        )
+    else:
+        sentences.append("They score alike, so more conversations are unlikely to part them: choose by cost.")
+    cheapest = ranked.loc[[best["cell"], *tied]].sort_values("tokens_per_turn", kind="stable").iloc[0]
+    if cheapest["cell"] != best["cell"]:
+        sentences.append(
+            f"The cheapest of these is {cheapest['cell']}: {cheapest[measure.key]:.0%} at "
+            f"{cheapest['tokens_per_turn']:,.0f} tokens per turn."
+        )
+    return sentences
+
+
+def _warnings(results: Results, summary: pd.DataFrame) -> list[str]:
+    warnings = list(results.problems)
+    strategies = summary[~summary["control"]]
+    left_out = results.probes.groupby("cell")["left_out"].max()
+    idle = strategies[(strategies["strategy"] != "noop") & (strategies["compactions"] == 0)].index
+    if idle := [name for name in idle if left_out.get(name) == 0]:
+        warnings.append(f"{_listed(idle)} never fired: every question saw the whole history.")
+    if not strategies.empty:
+        lengths = results.probes.groupby("conversation")["conversation_tokens"].max()
+        window = strategies["window"].max()
+        if fitting := int((lengths < window).sum()):
+            warnings.append(
+                f"{fitting} of {len(lengths)} conversations fit the {window:,}-token window, "
+                "and say little about a strategy: use longer ones or a smaller window."
+            )
+    for _, oracle in summary[(summary["strategy"] == "oracle") & (summary["recall"] < LOW_ORACLE)].iterrows():
+        warnings.append(
+            f"Shown only the evidence, {oracle['model']} recalls {oracle['recall']:.0%}: "
+            "the model is the limit here, more than the strategy."
+        )
+    if any(cell.config["replay"] == "live" for cell in results.cells):
+        warnings.append(
+            "replay=live: the model wrote the assistant's turns (but for tool calls and evidence), "
+            "so each cell had a different history."
+        )
+    flaws = results.cells[0].recorded["data"]["flaws"]
+    warnings += [f"In the source data: {flaw} ({count:,})." for flaw, count in flaws.items()]
+    return list(dict.fromkeys(warnings))
+
+
+def _listed(names: list[str]) -> str:
+    if len(names) > MOST_NAMED:
+        names = [*names[: MOST_NAMED - 1], f"{len(names) - MOST_NAMED + 1} others"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))

@@ -1,0 +1,149 @@
+"""Streams the records of a JSON, JSON Lines, CSV or Parquet file, each with its place in the file."""
+
+import csv
+import gzip
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import chain
+from pathlib import Path
+from typing import IO, Any
+
+import ijson
+import pyarrow
+import pyarrow.parquet
+from pydantic import ValidationError
+from pydantic_core import from_json
+
+from bench.errors import UserError
+
+MOST_NESTING = 200  # also the limit of pydantic's JSON parser
+MOST_MESSAGE_CHARS = 10_000_000
+MOST_LINE_CHARS = 200_000_000
+_CHUNK = 65_536
+
+Record = tuple[str, Any]  # where it is, and its value
+Complain = Callable[[str], None]
+
+
+def refuse(problem: str) -> None:
+    raise UserError(problem)
+
+
+def read_records(path: Path, complain: Complain = refuse) -> Iterator[Record]:
+    """`complain` hears of each problem that reading can go on after."""
+    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
+    readers = {".json": _json, ".jsonl": _json_lines, ".ndjson": _json_lines, ".csv": _csv, ".tsv": _csv}
+    if not path.is_file():
+        raise UserError(f"{path}: there is no such file")
+    try:
+        if suffix == ".parquet":
+            yield from _parquet(path)
+        elif suffix in readers:
+            opener = gzip.open if path.suffix.lower() == ".gz" else open
+            with opener(path, "rt", encoding="utf-8-sig", newline="") as text:
+                yield from readers[suffix](text, path, complain)
+        else:
+            raise UserError(
+                f"{path}: the name must end in .json, .jsonl, .csv, .tsv (each may add .gz) or .parquet"
+            )
+    except UnicodeDecodeError as error:
+        raise UserError(f"{path}: this is not UTF-8 text; save it as UTF-8") from error
+    except (OSError, EOFError, zlib.error, pyarrow.ArrowException) as error:
+        raise UserError(f"{path}: {error}") from error
+
+
+@contextmanager
+def located(where: str, complain: Complain = refuse) -> Iterator[None]:
+    """Reports a malformed record by its place and cause."""
+    try:
+        yield
+    except ValidationError as error:
+        problem = error.errors()[0]
+        complain(describe_problem(where, problem["loc"], problem["msg"]))
+    except ValueError as error:
+        complain(f"{where}: {error}")
+
+
+def describe_problem(where: str, path: Sequence[int | str], message: str) -> str:
+    field = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in path).lstrip(".")
+    return ": ".join(filter(None, [where, field, message.removeprefix("Value error, ")]))
+
+
+def _json_lines(text: IO[str], path: Path, complain: Complain) -> Iterator[Record]:
+    for number, line in enumerate(iter(lambda: text.readline(MOST_LINE_CHARS + 1), ""), 1):
+        where = f"{path}, line {number}"
+        if len(line) > MOST_LINE_CHARS:
+            raise UserError(f"{where}: longer than the limit of {MOST_LINE_CHARS:,} characters")
+        if not line.strip():
+            continue
+        try:
+            yield where, from_json(line.strip())
+        except ValueError as error:
+            cause = (
+                str(error)
+                .replace("line 1 ", "")
+                .replace("recursion limit", f"nesting limit of {MOST_NESTING}")
+            )
+            complain(f"{where}: not valid JSON: {cause}")
+
+
+def _json(text: IO[str], path: Path, complain: Complain) -> Iterator[Record]:
+    """The items of a top-level list, or else each top-level value."""
+    events = ijson.sendable_list()
+    parser = ijson.basic_parse_coro(events, use_float=True, multiple_values=True)
+    builder, depth, item_depth, line, start, items = None, 0, 0, 1, 1, 0
+    for chunk in chain(iter(lambda: text.readline(_CHUNK), ""), [""]):
+        try:
+            parser.send(chunk.encode()) if chunk else parser.close()
+        except ijson.JSONError as error:
+            cause = str(error).removeprefix("b'").replace("\\n", "\n").splitlines()[0]
+            raise UserError(f"{path}, line {line}: not valid JSON: {cause}") from error
+        for event, value in events:
+            if builder is None and (event, depth) in (("start_array", 0), ("end_array", 1)):
+                depth = item_depth = 1 - depth
+                continue
+            if builder is None:
+                builder, start, items = ijson.ObjectBuilder(), line, items + 1
+            builder.event(event, value)
+            depth += event.startswith("start_") - event.startswith("end_")
+            if depth > MOST_NESTING:
+                raise UserError(f"{path}, line {line}: nested beyond the limit of {MOST_NESTING}")
+            if depth == item_depth:
+                yield f"{path}, line {start} (item {items})", builder.value
+                builder = None
+        events.clear()
+        line += chunk.endswith(("\n", "\r"))
+
+
+def _csv(text: IO[str], path: Path, complain: Complain) -> Iterator[Record]:
+    csv.field_size_limit(MOST_LINE_CHARS)
+    opening = []
+    for line in text:
+        opening.append(line)
+        if line.strip():
+            break
+    # Spreadsheets in many countries save with semicolons.
+    reader = csv.reader(chain(opening, text), delimiter=max(",;\t|", key="".join(opening).count), strict=True)
+    header: list[str] = []
+    start = 1
+    try:
+        for row in reader:
+            where, start = f"{path}, line {start}", reader.line_num + 1
+            if not any(map(str.strip, row)) or row == header:
+                continue
+            if not header:
+                header = row
+            elif any(row[len(header) :]) or len(row) < len(header):
+                complain(f"{where}: {len(row)} fields, where the first line names {len(header)}")
+            else:
+                yield where, dict(zip(header, row, strict=False))
+    except csv.Error as error:
+        raise UserError(f"{path}, line {start}: not valid CSV: {error}") from error
+
+
+def _parquet(path: Path) -> Iterator[Record]:
+    with pyarrow.parquet.ParquetFile(path) as table:
+        rows = (row for batch in table.iter_batches(16) for row in batch.to_pylist())
+        for number, row in enumerate(rows, 1):
+            yield f"{path}, row {number}", row

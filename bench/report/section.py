@@ -1,0 +1,76 @@
+"""Everything that the report says about one set of comparable cells."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import pandas as pd
+import yaml
+
+from bench.analysis.measures import Measure, overall
+from bench.analysis.results import Results
+from bench.analysis.summary import summarize
+from bench.analysis.verdict import Verdict, decide
+from bench.config import ReportConfig
+
+
+@dataclass(frozen=True)
+class Section:
+    results: Results
+    options: ReportConfig
+
+    @cached_property
+    def summary(self) -> pd.DataFrame:
+        return summarize(self.results, self.options)
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        return decide(self.results, self.summary, self.options)
+
+    @property
+    def measure(self) -> Measure:
+        """For breakdowns, which need facts of every age."""
+        return overall(self.results)
+
+    @cached_property
+    def ranked(self) -> pd.DataFrame:
+        """Best first, then those that can't win, then the controls."""
+        order = self.summary.assign(out=self.summary.index.isin(list(self.verdict.excluded)))
+        keys = ["control", "out", self.verdict.measure.key, "tokens_per_turn"]
+        return order.sort_values(keys, ascending=[True, True, False, True]).drop(columns="out")
+
+    @property
+    def leaders(self) -> pd.DataFrame:
+        """Each strategy's best cell, for plots that can't hold a line for every cell."""
+        return self.ranked.drop_duplicates("strategy")
+
+    @property
+    def title(self) -> str:
+        data = self.results.cells[0].recorded["data"]
+        return f"{data['name']}: {data['conversations']:,} conversations, {data['probes']:,} probes"
+
+    @property
+    def setup(self) -> list[str]:
+        """Model, engine and hardware, a line for each combination."""
+        lines = []
+        for cell in self.results.cells:
+            model, name = cell.config["model"], cell.recorded["engine"]
+            engine = next(e for e in cell.run["engines"] if (e["model"], e["engine"]) == (model, name))
+            reason = f" (auto: {engine['chosen_because']})" if engine["chosen_because"] else ""
+            lines.append(
+                f"{model}, window {cell.config['window']:,}, engine {name}{reason}, on {cell.run['hardware']}"
+            )
+            if judge := cell.run["judge"]:
+                lines.append(
+                    f"Judge: {judge}, with ctxbench's own prompt. Its score is not the dataset's official one."
+                )
+        return list(dict.fromkeys(lines))
+
+    @property
+    def config_to_copy(self) -> str:
+        if self.verdict.best is None:
+            return ""
+        config = self.verdict.best.config
+        chosen = {key: config[key] for key in ("model", "window", "buffer_tokens", "strategy")}
+        if config["estimator"]["chars_per_token"]:
+            chosen["estimator"] = config["estimator"]
+        return yaml.safe_dump(chosen, sort_keys=False, allow_unicode=True)

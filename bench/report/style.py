@@ -1,0 +1,92 @@
+"""One look for every plot, and one colour for each strategy."""
+
+import textwrap
+from collections.abc import Iterable
+from itertools import cycle
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+WIDTH = 7.5  # inches
+RC: Any = {
+    "font.size": 10,
+    "font.sans-serif": ["DejaVu Sans", "Verdana"],
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.titlesize": 10,
+    "axes.axisbelow": True,
+    "grid.color": "#e6e6e6",
+    "legend.frameon": False,
+    "legend.fontsize": 9,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "ctxbench",
+    "text.parse_math": False,  # a $ in a user's text is a dollar sign
+}
+
+# The colour-blind-safe palettes of Okabe and Ito, and of Paul Tol. Markers repeat the distinction.
+_FIXED = {
+    "sliding": ("#0072B2", "o"),
+    "summarization": ("#D55E00", "s"),
+    "hierarchical": ("#CC79A7", "D"),
+    "selective": ("#009E73", "^"),
+    "count": ("#56B4E9", "v"),
+    "count_fit": ("#332288", "P"),
+    "noop": ("#E69F00", "X"),
+    "full": ("#000000", "*"),
+    "oracle": ("#666666", "p"),
+    "blind": ("#AAAAAA", "h"),
+}
+_SPARE = [("#882255", "<"), ("#999933", ">"), ("#44AA99", "d"), ("#AA4499", "H"), ("#117733", "8")]
+CATEGORIES = [
+    "#332288",
+    "#88CCEE",
+    "#44AA99",
+    "#117733",
+    "#999933",
+    "#DDCC77",
+    "#CC6677",
+    "#882255",
+    "#AA4499",
+]
+
+
+def looks(strategies: Iterable[str]) -> dict[str, dict[str, Any]]:
+    pairs = _FIXED | dict(zip(sorted(set(strategies) - _FIXED.keys()), cycle(_SPARE), strict=False))
+    return {name: {"color": colour, "marker": marker} for name, (colour, marker) in pairs.items()}
+
+
+def single(height: float = 4.0) -> tuple[Figure, Axes]:
+    figure = Figure(figsize=(WIDTH, height), layout="constrained")
+    return figure, figure.subplots()
+
+
+def panels(count: int, columns: int, height: float, **sharing: Any) -> tuple[Figure, list[Axes]]:
+    columns = min(columns, count)
+    rows = -(-count // columns)
+    figure = Figure(figsize=(WIDTH, 0.8 + height * rows), layout="constrained")
+    axes = list(figure.subplots(rows, columns, squeeze=False, **sharing).flat)
+    for unused in axes[count:]:
+        unused.remove()
+    return figure, axes[:count]
+
+
+def percent(axis: Any, label: str = "") -> None:
+    axis.set_major_formatter(PercentFormatter(1))
+    axis.set_label_text(label)
+    axis.grid(True)
+
+
+def legend_below(figure: Figure, axes: Iterable[Axes]) -> None:
+    entries = {
+        label: handle for a in axes for handle, label in zip(*a.get_legend_handles_labels(), strict=True)
+    }
+    if entries:
+        columns = max(min(70 // (max(map(len, entries)) + 5), 5), 1)
+        figure.set_figheight(figure.get_figheight() + 0.2 * (len(entries) // columns + 1))
+        figure.legend(entries.values(), entries.keys(), loc="outside lower center", ncols=columns)
+
+
+def short(name: str, width: int = 44) -> str:
+    return textwrap.fill(name.replace("buffer_tokens=", "buffer=").replace("strategy.", ""), width)

@@ -1,0 +1,8 @@
+defaults: [_shared, _self_]
+
+_target_: bench.data.beam.Beam
+path: null  # the folder of numbered chats; downloaded when null
+size: 100K  # which to download: 100K, 500K or 1M
+scorer: rubric
+answer_tokens: 256
+instruction: "Use what was said earlier in this conversation to answer: {question}"
