@@ -20,7 +20,6 @@ from strategies.protocol import Call, Completion, Host
 from strategies.trimming import drop_to_fit, split
 
 HEADER = "Notes on the earlier part of this conversation (a summary, not the user's own words):"
-BULLETS = r"(- [^\n]+\n)*- [^\n]+\n?"  # without it, small models preface, number or continue the chat
 WORDS_PER_TOKEN = 0.55  # low, since names and codes take many tokens
 LEAST_TOKENS = 24
 
@@ -42,6 +41,7 @@ class Summarization:
     prompt: str = "summary"
     objectives: str = "List the facts that the user may ask about later."
     must_include: tuple[str, ...] = ("names", "numbers", "codes", "preferences", "decisions")
+    line_start: str = "The"
     structured: bool = False
     cite_sources: bool = False
     include_tools: bool = True
@@ -55,8 +55,23 @@ class Summarization:
             )
         if self.structured and not self.must_include:
             raise ValueError("structured summaries take their fields from must_include, which is empty")
-        variables = ("previous", "transcript", "objectives", "must_include", "words", "structured", "cite")
+        variables = (
+            "previous",
+            "transcript",
+            "objectives",
+            "must_include",
+            "words",
+            "structured",
+            "cite",
+            "line_start",
+        )
         check_template(self.prompt, *variables)
+
+    @property
+    def _bullets(self) -> str:
+        """Left free, small models copy the transcript, continue it, or fill in a form."""
+        line = f"- {self.line_start}[^\\n]+"
+        return f"({line}\\n)*{line}\\n?"
 
     def start(self) -> Summarized:
         return Summarized()
@@ -116,7 +131,7 @@ class Summarization:
             return notes
 
         def shorten(piece: Sequence[Line]) -> Call:
-            return self._call(piece[0].text, (), limit * 4 // 5 + 1, host)
+            return self._call(piece[0].text, (), limit * 2 // 3 + 1, host)
 
         reply, _, rest = await ask_about([Line("", notes, frozenset())], shorten, host)
         shorter = self._cleaned(reply, host) if reply else ""
@@ -135,10 +150,13 @@ class Summarization:
             must_include=self.must_include,
             words=int(length * WORDS_PER_TOKEN),
             structured=self.structured,
+            line_start=self.line_start,
             cite=self.cite_sources,
         )
         if not self.structured:
-            return Call("summary", messages, length, pattern=BULLETS if self.prompt == "summary" else "")
+            return Call(
+                "summary", messages, length, pattern=self._bullets if self.prompt == "summary" else ""
+            )
         facts = {"type": "array", "items": {"type": "string"}, "maxItems": max(limit // 40, 2)}
         fields = dict.fromkeys(self.must_include, facts)
         schema = {

@@ -1,6 +1,7 @@
 """vLLM, in process and async."""
 
 import dataclasses
+import gc
 import itertools
 import json
 import os
@@ -41,7 +42,7 @@ REMEDIES = {
 class VllmEngine:
     def __init__(self, model: Model, window: int, longest: int, log: Path, **arguments: Any) -> None:
         """Makes room for the `longest` request where memory allows, and for the `window` at least."""
-        self._log, self._numbers = log, itertools.count()
+        self._log, self._log_start, self._numbers = log, 0, itertools.count()
         _configure(log)
         try:
             import vllm
@@ -96,6 +97,8 @@ class VllmEngine:
 
     def close(self) -> None:
         self.llm.shutdown()
+        del self.llm
+        gc.collect()  # its finalizer fails noisily if left until the interpreter exits
 
     def _start(self, arguments: dict[str, Any], window: int) -> Any:
         from vllm import AsyncEngineArgs
@@ -108,8 +111,6 @@ class VllmEngine:
             if arguments["max_model_len"] > window and re.search(KV_CACHE_FULL, self._evidence(error)):
                 return self._start({**arguments, "max_model_len": window}, window)
             raise self._explained(error) from error
-
-    _log_start = 0
 
     def _evidence(self, error: Exception) -> str:
         """The engine's own process reports the root cause only in its log."""

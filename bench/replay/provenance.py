@@ -81,7 +81,7 @@ def _fate(evidence: Message, probe: Probe, context: Messages, trail: Trail) -> s
     if "summary" in behind:
         return _left_out(evidence, probe, trail) if probe.planted else UNDETERMINED
     if "record" in behind:
-        return "record cut short"
+        return "fetched only in part"
     if "index" in behind:
         return "wrong topic fetched" if "record" in kinds else "not fetched"
     if "summary" in kinds:

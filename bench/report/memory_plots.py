@@ -24,7 +24,7 @@ CAUSES = [
     "overflow",
     "never shown to the summarizer",
     "not in the index",
-    "record cut short",
+    "fetched only in part",
     "invalid",
 ]
 

@@ -1,9 +1,9 @@
 """The default scorer: is the answer there, and is it the only one offered?"""
 
-import calendar
 import re
 from collections.abc import Sequence
 
+from bench.scoring.canonical import RIVAL_WORDS, content_words, spelt_like
 from bench.scoring.words import find, stem, words
 
 ENOUGH = 0.6  # of an answer's content words; every number in it is needed
@@ -27,30 +27,6 @@ _DISOWNS = {
     "replaced",
     "old",
 }
-_FUNCTION_WORDS = set(
-    words(
-        "a an the and or of to in on at by for with from as is are was were be been being it its he she they "
-        "his her their him them i my me we our you your s that this these those has have had do does did "
-        "about around approximately also very some"
-    )
-)
-_NUMBERS = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
-)
-_SAME = {
-    **{name: str(n) for n, name in enumerate(f"{_NUMBERS} seventeen eighteen nineteen twenty".split())},
-    **{
-        name: str(n)
-        for n, name in zip(
-            range(30, 100, 10), "thirty forty fifty sixty seventy eighty ninety".split(), strict=True
-        )
-    },
-    **{
-        short.lower(): name.lower()
-        for short, name in zip(calendar.month_abbr, calendar.month_name, strict=True)
-    },
-    **{"sept": "september", "once": "1", "twice": "2"},
-}
 
 
 def abstains(response: str) -> bool:
@@ -67,8 +43,10 @@ def exact(response: str, question: str, answer: str, others: Sequence[str]) -> b
     said, asked, gold = words(response), set(words(question)), words(answer)
     if not gold:
         return states(response, answer)
+    if gold in (["yes"], ["no"]):
+        return said[:1] == gold and not abstains(response)
     places = [i for i in find(gold, said) if "not" not in said[max(i - 1, 0) : i]]
-    if not places or _offers_alternative(said, places, len(gold), gold):
+    if not places or _offers_alternative(said, places, gold):
         return False
     rivals = [
         words(other) for other in others if other[-5:].casefold() in response.casefold().replace(",", "")
@@ -85,28 +63,32 @@ def exact(response: str, question: str, answer: str, others: Sequence[str]) -> b
 
 
 def paraphrases(response: str, question: str, answer: str) -> bool:
+    if verdict := re.match(r"(?i)(yes|no)([,.;!]|$)", answer):
+        return exact(response, question, verdict[1], ())
     hedged = ({"or", "not"} & set(words(response))) - set(words(answer))
     return not hedged and not abstains(response) and covers(response, question, answer)
 
 
 def covers(response: str, question: str, answer: str) -> bool:
     """Most of what the answer adds to the question is there, in any order, form or spelling of numbers."""
-    gold = _content(answer)
-    gold = gold - _content(question) or gold
-    said = _content(response)
-    if not gold:
+    response, answer = spelt_like(response, answer), spelt_like(answer, response)
+    asked, whole, said = content_words(question), content_words(answer), content_words(response)
+    gold = whole - asked or whole
+    if not gold or any(word not in said for word in gold if any(map(str.isdigit, word))):
         return False
-    numbers = {word for word in gold if any(map(str.isdigit, word))}
-    unspaced = any(len(word) == 1 and not word.isascii() for word in gold)  # characters, not words
-    return numbers <= said and len(gold & said) >= (1 if unspaced else ENOUGH) * len(gold)
+    for rivals in ({stem(word) for word in group} for group in RIVAL_WORDS):
+        if gold & rivals - said and said & rivals - whole - asked:
+            return False
+    gold = gold - {"am", "pm"} or gold
+    found = len(gold & said) / len(gold)
+    if any(len(word) == 1 and not word.isascii() for word in gold):
+        return False  # these are characters, not words, and their order matters
+    # "Ethiopian" will do for "Ethiopian food", but not "Harlow Street" for "Harlow Quay", nor half of a list.
+    terse = said <= whole | asked and not re.search(r",| and ", answer)
+    return found >= (0.5 if terse else ENOUGH)
 
 
-def _offers_alternative(said: list[str], places: list[int], size: int, gold: list[str]) -> bool:
+def _offers_alternative(said: list[str], places: list[int], gold: list[str]) -> bool:
     """As in "A or B", "B, C or A" and "A, B or C"."""
-    near = {word for place in places for word in said[max(place - 2, 0) : place + size + 5]}
+    near = {word for place in places for word in said[max(place - 2, 0) : place + len(gold) + 5]}
     return "or" in near - set(gold)
-
-
-def _content(text: str) -> set[str]:
-    plain = (re.sub(r"^0?(\d+)(st|nd|rd|th|:00|\.0+)?$", r"\1", word) for word in words(text))
-    return {stem(_SAME.get(word, word)) for word in plain if word not in _FUNCTION_WORDS}

@@ -1,0 +1,119 @@
+"""An English answer's content words, with one spelling for each number, date and unit."""
+
+import calendar
+import re
+import unicodedata
+from collections.abc import Iterator
+from decimal import Decimal
+from itertools import pairwise
+
+from bench.scoring.words import stem, words
+
+_FUNCTION_WORDS = words(
+    "a an the and or of to in on at by for with from as is are was were be been being it its he she they his her "
+    "their him them i my me we our you your s that this these those has have had do does did about around "
+    "approximately also very some o clock"
+)
+_CARDINALS = words(
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
+    "seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety"
+)
+_ORDINALS = words("first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth")
+_ORDINALS += [f"{word}th" for word in _CARDINALS[13:20]] + ["twentieth"]
+_VALUES = dict(zip(_CARDINALS, [*range(20), *range(20, 100, 10)], strict=True))
+_SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
+_SYMBOLS = {"$": "dollar", "€": "euro", "£": "pound", "¥": "yen", "%": "percent", "°": "degree"}
+_SHORT_FORMS = {
+    **{
+        short.lower(): name.lower()
+        for short, name in zip(calendar.month_abbr[1:], calendar.month_name[1:], strict=True)
+    },
+    **{word: str(n) for n, word in enumerate(_ORDINALS, 1)},
+    **dict(
+        pair.split("=")
+        for pair in (
+            "sept=september once=1 twice=2 sec=seconds min=minute mins=minute h=hour hr=hour hrs=hour wk=week "
+            "wks=week yr=year yrs=year km=kilometer mi=mile cm=centimeter mm=millimeter ft=feet foot=feet "
+            "kg=kilogram kilo=kilogram kilos=kilogram g=gram lb=pound lbs=pound oz=ounce l=liter ml=milliliter "
+            "mg=milligram usd=dollar eur=euro gbp=pound dr=doctor tv=television grandma=grandmother "
+            "grandpa=grandfather mom=mother mum=mother dad=father kids=children bike=bicycle fall=autumn grey=gray "
+            "ave=avenue rd=road apt=apartment dept=department prof=professor vet=veterinarian math=mathematics "
+            "maths=mathematics couch=sofa fridge=refrigerator movie=film went=go bought=buy ran=run took=take"
+        ).split()
+    ),
+}
+
+# Words that exclude one another: naming the wrong one makes an answer wrong, however much else agrees.
+RIVAL_WORDS = [
+    [name.lower() for name in calendar.month_name[1:]],
+    [name.lower() for name in calendar.day_name],
+    words("minute hour day week month year"),
+    words("dollar euro pound yen"),
+    words("before after"),
+    words("am pm"),
+]
+
+
+def spelt_like(text: str, model: str) -> str:
+    """Writes out the initials (UK) and joins the words (wood carving) that `model` has in the other form."""
+    theirs = [word for word in words(model) if word not in ("of", "the", "and")]
+    initials = "".join(word[0] for word in theirs)
+
+    def written_out(short: re.Match[str]) -> str:
+        start = initials.find(short[0].replace(".", "").lower())
+        return short[0] if start < 0 else " ".join(theirs[start : start + len(short[0].replace(".", ""))])
+
+    text = re.sub(r"\b(?![AP]\.?M\b)(?:[A-Z]\.?){2,5}(?!\w)", written_out, text)
+    for first, second in pairwise(words(text)):
+        if first + second in theirs and not (first + second).isdigit():
+            text = re.sub(rf"(?i)\b{re.escape(first)}[ -]{re.escape(second)}\b", first + second, text)
+    return text
+
+
+def content_words(text: str) -> set[str]:
+    text = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text))  # accents
+    text = re.sub(r"\b(1[3-9]|2[0-3]):(\d\d)\b", lambda time: f"{int(time[1]) - 12}:{time[2]} pm", text)
+    text = re.sub(r"(?i)\b(half|quarter) past (\w+)", _clock_time, text)
+    text = re.sub(
+        r"\b(\d{4})-(0[1-9]|1[0-2])-(\d\d)\b",
+        lambda d: f"{d[3]} {calendar.month_name[int(d[2])]} {d[1]}",
+        text,
+    )
+    text = re.sub(r"(?<=\d)[kK]\b", " thousand", re.sub(r"(?<=\d)M\b", " million", text))
+    text = re.sub(
+        r"(?i)\b([ap])\.m\b", r"\1m", re.sub(r"(?i)(?<=\d)([ap]m|k[gm]|[cm]m|m[gl]|min|h|g)\b", r" \1", text)
+    )
+    text = re.sub(r"[$€£¥%°]", lambda symbol: f" {_SYMBOLS[symbol[0]]} ", text)
+    return {_canonical(word) for word in _with_numerals(words(text)) if word not in _FUNCTION_WORDS}
+
+
+def _clock_time(past: re.Match[str]) -> str:
+    return f"{_VALUES.get(past[2].lower(), past[2])}:{30 if past[1].lower() == 'half' else 15}"
+
+
+def _canonical(word: str) -> str:
+    word = re.sub(r"^0?(\d+|\d:\d\d)(st|nd|rd|th|:00|\.0+)?$", r"\1", _SHORT_FORMS.get(word, word))
+    return stem(re.sub(r"(?<=\w{3})our(?=s?$|ite)", "or", re.sub(r"tre(?=s?$)", "ter", word)))
+
+
+def _with_numerals(text: list[str]) -> Iterator[str]:
+    """Joins the words of a number: "four hundred and twenty", "1.2 million", "two and a half"."""
+    total = part = Decimal(0)
+    reading = False
+    for word in [*text, ""]:
+        value = Decimal(word) if re.fullmatch(r"[0-9]{1,12}(\.[0-9]+)?", word) else None
+        if word in _SCALES:
+            part, reading = (part or Decimal(1)) * _SCALES[word], True
+            if _SCALES[word] > 100:
+                total, part = total + part, Decimal(0)
+        elif reading and word in ("and", "a", "half"):
+            part += Decimal("0.5") if word == "half" else 0
+        elif reading and word in _VALUES and part % (10 if _VALUES[word] < 10 else 100) == 0 and part != 10:
+            part += _VALUES[word]
+        else:
+            if reading:
+                yield f"{(total + part).normalize():f}"
+            value = Decimal(_VALUES[word]) if word in _VALUES else value
+            total, part, reading = Decimal(0), value or Decimal(0), value is not None
+            if word and not reading:
+                yield word

@@ -1,0 +1,15 @@
+# @package _global_
+# react-native-executorch's three strategies, with its default buffer. Set window to your export's.
+# It has no prefix cache, so read the projection without one, and tokens per turn, not the measured latency.
+window: 2048
+buffer_tokens: 512
+latency:
+  turns: 0
+dataset:
+  tokens: ${gpu_or_cpu:16000,6000}
+
+hydra:
+  mode: MULTIRUN
+  sweeper:
+    params:
+      strategy: noop,count,sliding,oracle

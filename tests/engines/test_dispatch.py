@@ -1,0 +1,74 @@
+import asyncio
+import sqlite3
+from dataclasses import replace
+
+import pytest
+
+from bench.chat.model import Model
+from bench.config import EngineConfig
+from bench.engines.choice import choose_engine
+from bench.engines.dispatch import Dispatcher
+from bench.engines.protocol import Request
+from bench.engines.store import Store
+from bench.engines.vllm import diagnose
+from bench.errors import UserError
+from tests.support import Reader
+
+MODEL, REQUEST = Model("m", "r1", None, None), Request((5, 6, 7), 4)
+
+
+def generated(path, requests, model=MODEL, **identity):
+    async def gather(dispatcher):
+        await asyncio.gather(*map(dispatcher.generate, requests))
+
+    engine = Reader()
+    engine.identity |= identity
+    with Store(path) as store:
+        asyncio.run(gather(Dispatcher(engine, model, store)))
+    return len(engine.requests)
+
+
+def test_identical_requests_run_once_in_flight_and_across_runs(tmp_path):
+    assert generated(tmp_path / "store", [REQUEST] * 5) == 1
+    assert generated(tmp_path / "store", [REQUEST]) == 0
+
+
+def test_a_stored_response_serves_nothing_else(tmp_path):
+    path = tmp_path / "store"
+    generated(path, [REQUEST])
+    changes = [{"ids": (5, 6)}, {"max_tokens": 5}, {"choices": ("a",)}, {"pattern": "a"}, {"schema": "{}"}]
+    assert generated(path, [replace(REQUEST, **change) for change in changes]) == len(changes)
+    assert generated(path, [REQUEST], replace(MODEL, name="other")) == 1
+    assert generated(path, [REQUEST], replace(MODEL, revision="r2")) == 1
+    assert generated(path, [REQUEST], dtype="float16") == 1
+
+
+def test_a_store_from_a_newer_release_is_refused(tmp_path):
+    sqlite3.connect(tmp_path / "store").execute("PRAGMA user_version = 99").connection.close()
+    with pytest.raises(UserError, match="newer"):
+        Store(tmp_path / "store")
+
+
+@pytest.mark.parametrize(
+    ("gpus", "installed", "engine"),
+    [((), True, "transformers"), (("T4",), True, "vllm"), (("T4",), False, "transformers")],
+)
+def test_auto_says_which_engine_and_why(monkeypatch, gpus, installed, engine):
+    monkeypatch.setattr("bench.engines.choice.nvidia_gpus", lambda: gpus)
+    monkeypatch.setattr("bench.engines.choice.find_spec", lambda name: installed)
+    name, reason = choose_engine(EngineConfig(name="auto"))
+    assert name == engine and "NVIDIA GPU" in reason
+
+
+@pytest.mark.parametrize(
+    ("logged", "advice"),
+    [
+        ("ValueError: Free memory on device cuda:0 (3.1/15.0 GiB) on startup is less", "another process"),
+        ("ValueError: To serve at least one request with the model's max seq len", "lower window"),
+        ("torch.OutOfMemoryError: CUDA out of memory.", "smaller or quantized"),
+        ("RuntimeError: The NVIDIA driver on your system is too old (found version 12020)", "update it"),
+        ("ImportError: libcuda.so.1: cannot open shared object file", "nvidia-smi"),
+    ],
+)
+def test_vllm_failures_say_what_to_change(logged, advice):
+    assert advice in diagnose(logged)

@@ -1,0 +1,117 @@
+"""Each cause of a miss, provoked on its own."""
+
+import re
+
+import pytest
+
+from tests.support import chat_tokenizer, chatter
+
+LOCKERS = [text for n in range(40) for text in (f"I decided that my locker is L{n:03}.", "Fine.")]
+
+
+def choosing(subject):
+    def rule(text, request):
+        if "Subjects?" in text:
+            return "walrus" if "walrus" in text else "thing"
+        return (
+            next((c for c in request.choices if subject in c), 'fetch("none")') if request.choices else "No."
+        )
+
+    return rule
+
+
+CASES = {
+    "evicted": ("strategy=sliding", {}, "none"),
+    "overflow": ("strategy=noop", {}, "none"),
+    "in the prompt but misread": ("strategy=full", {}, "none"),
+    "dropped by the filter": ("strategy=selective", {"fact": "what a walrus?"}, "none"),
+    "compressed by the filter": (
+        "strategy=selective",
+        {"fact": "We chose the Oslo zoo. what a walrus?"},
+        "none",
+    ),
+    "never shown to the summarizer": (
+        "strategy=summarization strategy.include_tools=false",
+        {"between": [("48213",)]},
+        "none",
+    ),
+    "undetermined": ("strategy=summarization", {}, "none"),
+    "not fetched": ("strategy=hierarchical", {}, "none"),
+    "wrong topic fetched": ("strategy=hierarchical", {}, "thing"),
+    "not in the index": ("strategy=hierarchical", {"fact": "", "between": [("",)]}, "none"),
+    "fetched only in part": (
+        "strategy=hierarchical",
+        {"fact": "The walrus is 48213. " + "It swims. " * 90},
+        "walrus",
+    ),
+}
+
+
+@pytest.mark.parametrize("cause", CASES)
+def test_cause(cause, bench, reader, labelled):
+    overrides, conversation, subject = CASES[cause]
+    reader.rule = choosing(subject)
+    assert list(bench(*overrides.split(), *labelled(**conversation)).probes["cause"]) == [cause]
+
+
+def test_what_the_filter_kept_can_still_be_evicted_after_the_hand_over(bench, labelled):
+    probes = bench(
+        "engine=none", "strategy=selective", *labelled("I chose my walrus, 48213.", LOCKERS * 2)
+    ).probes
+    assert list(probes["cause"]) == ["evicted"]
+
+
+def test_a_fetched_record_retains_its_evidence(bench, reader, labelled):
+    reader.rule = lambda text, request: (
+        choosing("walrus")(text, request) if "Which walrus?<" not in text or request.choices else None
+    )
+    (probe,) = bench("strategy=hierarchical", *labelled()).probes.to_dict("records")
+    assert (probe["retained"], probe["outcome"]) == (True, "correct")
+
+
+def test_a_template_that_refuses_the_context(bench, labelled, monkeypatch):
+    monkeypatch.setattr("bench.chat.model.ChatTokenizer", lambda *arguments: chat_tokenizer("gemma3"))
+    run = bench("engine=none", "strategy=count", "strategy.window_length=4", *labelled(filler=chatter(4)))
+    assert list(run.probes["cause"]) == ["invalid"] and run.summary["invalid_rate"].item() > 0.5
+
+
+def test_the_summary_that_left_a_fact_out_is_named(bench, reader):
+    def forgetful(text, request):
+        if not request.pattern:
+            return "No."
+        new = text.partition("<conversation>")[2]  # so each fact survives exactly one summary
+        return (
+            "\n".join(f"- The value {value}" for value in re.findall(r"(?:[A-Z]{2}-)?\d{5}", new))
+            or "- The end"
+        )
+
+    reader.rule = forgetful
+    run = bench(
+        "strategy=summarization", "strategy.fold=rewrite", "dataset.limit=4", "dataset.kinds=[number]"
+    )
+    missed = run.probes[run.probes["retained"].eq(False)]
+    assert len(missed) >= 2
+    for probe in missed.itertuples():
+        own = run.calls[
+            (run.calls["conversation"] == probe.conversation) & (run.calls["purpose"] == "summary")
+        ]
+        written = list(own.loc[own["probe"].isna() | (own["probe"] == probe.probe), "output"])
+        holder = next(number for number, text in enumerate(written, 1) if probe.answers[0] in text)
+        assert probe.cause == f"left out of summary {holder + 1}"
+
+
+def test_no_miss_on_planted_is_undetermined_and_stale_answers_are_told_apart(bench, reader):
+    reader.rule = lambda text, request: (
+        None if request.choices or request.pattern or "Subjects?" in text else _first_value(text)
+    )
+    probes = bench(
+        "strategy=noop,sliding,summarization,hierarchical,selective,full", "dataset.limit=3"
+    ).probes
+    missed = probes[probes["outcome"] != "correct"]
+    assert missed["cause"].notna().all() and "undetermined" not in set(missed["cause"])
+    assert set(probes.loc[probes["outcome"] == "stale", "kind"]) == {"update"}
+
+
+def _first_value(text):
+    earlier = r"(?:locker number is|manager is|alarm code is|meets in the|storage unit|physiotherapist,) ([A-Z\d][\w-]+)"
+    return ", ".join(re.findall(earlier, text)[:1]) or "I don't know."

@@ -1,0 +1,111 @@
+import unicodedata
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+from bench.scoring import SCORERS, locomo_f1, mrcr_ratio
+from bench.scoring.official import LOCOMO_KINDS
+from tests.support import json_lines, shared
+
+
+def accepted(response, answer, question="What is it?", scorer="match", **fields):
+    row = {
+        "answers": [] if answer is None else [str(answer)],
+        "stale": [],
+        "rivals": [],
+        "rubric": [],
+        "planted": False,
+    }
+    row = SimpleNamespace(question=question, **row | {"kind": "single-hop"} | fields)
+    return SCORERS[scorer].score(response, row) >= SCORERS[scorer].threshold
+
+
+def test_locomo_f1_is_the_official_one():
+    cases = json_lines(shared("data/locomo/official_f1.jsonl"))
+    scores = [locomo_f1(case["prediction"], case["answer"], case["category"]) for case in cases]
+    assert len(cases) == 788 and scores == pytest.approx([case["f1"] for case in cases], abs=1e-6)
+
+
+def test_locomo_adversarial_passes_on_its_two_phrases():
+    assert [
+        locomo_f1(text, None, 5) for text in ("It's Not mentioned.", "no information available", "A hike")
+    ] == [1, 1, 0]
+
+
+def test_mrcr_needs_the_prefix():
+    assert [mrcr_ratio(text, "Xabcd", "X") for text in ("Xabcd", "Xabzz", "abcd")] == [1, 0.5, 0]
+
+
+@pytest.mark.parametrize(
+    ("response", "answer", "right"),
+    [
+        ("Room 204.", "204", True),
+        ("Room 2041", "204", False),
+        ("Room 204", "2041", False),
+        ("204.5", "204", False),
+        ("It is 48,213", "48213", True),
+        ("kt 55213", "KT-55213", True),
+        ("KT55213", "KT-55213", True),
+        ("猫の名前はモチです", "モチ", True),
+        ("チーズとモモ", "モチ", False),
+        (unicodedata.normalize("NFD", "Dr. Größner"), "Größner", True),
+        ("２０４", "204", True),
+        ("=SUM(A1:A3)", "=SUM(A1:A3)", True),
+        ("It is not Paris", "Paris", False),
+        ("Paris or Rome", "Paris", False),
+        ("Harlow Street", "Harlow Quay", False),
+        ("three", "3", True),
+        ("May 7th, 2023", "7 May 2023", True),
+        ("8 May 2023", "7 May 2023", False),
+        ("7 June 2023", "7 May 2023", False),
+        ("3 weeks", "3 days", False),
+        ("I have no idea", "no", False),
+        ("You never mentioned it.", None, True),
+        ("Paris", None, False),
+    ],
+)
+def test_match(response, answer, right):
+    assert accepted(response, answer) == right
+
+
+@pytest.mark.parametrize(
+    ("response", "right"),
+    [
+        ("It's 48213.", True),
+        ("It changed from 11111 to 48213", True),
+        ("48213, not 11111", True),
+        ("11111", False),
+        ("11111, 48213", False),
+        ("48213, 22222", False),
+        ("48213 / 99999", False),
+        ("It was 48213 and is now 11111", False),
+    ],
+)
+def test_listing_several_candidates_does_not_pass(response, right):
+    assert accepted(response, "48213", planted=True, stale=["11111"], rivals=["22222"]) == right
+
+
+def test_a_planted_name_must_be_exact_and_alone():
+    verdicts = [
+        accepted(text, "Brodus", planted=True, rivals=["Kelvin"])
+        for text in ("Dr. Brodus", "Brodu", "Brodus, Kelvin")
+    ]
+    assert verdicts == [True, False, False]
+
+
+def test_the_default_scorer_rejects_vague_answers():
+    cases = json_lines(shared("data/locomo/vague_wrong_answers.jsonl"))
+    for scorer in ("match", "locomo_f1"):
+        passed = [
+            accepted(c["prediction"], c["answer"], c["question"], scorer, kind=LOCOMO_KINDS[c["category"]])
+            for c in cases
+        ]
+        assert sum(passed) < 0.1 * len(cases)
+
+
+def test_the_default_scorer_accepts_other_wordings():
+    cases = json_lines(Path(__file__).with_name("reworded_answers.jsonl"))
+    assert sum(accepted(case["response"], case["answer"], case["question"]) for case in cases) >= 0.9 * len(
+        cases
+    )

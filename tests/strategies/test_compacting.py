@@ -1,0 +1,155 @@
+import json
+import re
+from dataclasses import replace
+
+import pytest
+
+from strategies import Hierarchical, Selective, SlidingWindow, Summarization, WindowOverflowError
+from tests.support import Stage, chatter, history
+
+
+def note_numbers(call):
+    numbers = dict.fromkeys(re.findall(r"\d{5}", call.messages[-1].content))
+    return "\n".join(f"- The number is {number}" for number in numbers) or "- The chat went on"
+
+
+def text_of(context):
+    return "\n".join(message.text for message in context)
+
+
+@pytest.mark.parametrize("fold", ["append", "rewrite"])
+def test_a_fact_survives_summary_after_summary(fold):
+    messages = history("My code is 48213.", "Fine.", *chatter(60), "and?")
+    stage = Stage(Summarization(fold=fold), model=note_numbers).observe(messages)
+    system = stage.build()[0]
+    assert stage.events["compaction"] > 5
+    assert "48213" in system.content and "not the user's own words" in system.content
+    assert 0 in system.notes[0].sources
+
+
+def test_a_huge_message_is_summarized_in_pieces_with_nothing_skipped():
+    numbers = [str(n) for n in range(10_000, 10_300)]
+    stage = Stage(Summarization(), model=lambda call: "- The log is long")
+    stage.observe(history(" ".join(numbers), "Read.", "and?"))
+    shown = " ".join(call.messages[-1].content for call in stage.calls)
+    assert re.findall(r"\d{5}", shown) == numbers
+    assert stage.events["earlier_cut_off"] == len(stage.calls) - 1 > 3
+
+
+def test_an_empty_summary_leaves_the_history_while_it_fits():
+    messages = history(*chatter(11), "and?")
+    stage = Stage(Summarization(), model=lambda call: "- ").observe(messages)
+    assert stage.build()[1:] == messages
+    assert stage.events["empty_output"] and not stage.events["compaction"]
+
+
+def test_a_cut_off_summary_loses_its_half_line_and_is_counted():
+    stage = Stage(Summarization(), model=lambda call: "- The first fact\n- The code is " + "1234 " * 200)
+    assert stage.observe(history(*chatter(11), "and?")).build()[0].notes[0].text == "- The first fact"
+    assert stage.events["cut_off"] == 1
+
+
+def test_a_real_overflow_is_retried_with_an_earlier_cut_off():
+    stage = Stage(Summarization(), model=note_numbers)
+    exact = stage.host
+
+    async def enforcing(call):
+        if exact.count_call(call) + call.max_tokens > exact.window:
+            raise WindowOverflowError
+        return await exact.complete(call)
+
+    stage.host = replace(exact, count_call=lambda call: exact.count_call(call) // 3, complete=enforcing)
+    assert "48213" in stage.observe(history("word " * 500 + "48213", "Read.", "and?")).build()[0].content
+    assert stage.events["retry"] and not stage.events["dropped"]
+
+
+def test_summary_options_reach_the_call():
+    messages = history("look", ("secret result",), "Done.", *chatter(11), "and?")
+    strategy = Summarization(structured=True, cite_sources=True, include_tools=False, must_include=("dates",))
+    stage = Stage(strategy, model=lambda call: '{"dates": ["May [3]"]}').observe(messages)
+    asked = stage.calls[0].messages[-1].content
+    assert json.loads(stage.calls[0].schema)["required"] == ["dates"]
+    assert "[3] Assistant: Done." in asked and "secret" not in asked and "search" not in asked
+
+
+def test_a_users_template_replaces_the_prompt_and_their_text_is_no_template(tmp_path):
+    (path := tmp_path / "mine.jinja").write_text("Condense: {{ transcript }}")
+    stage = Stage(Summarization(prompt=str(path)), model=note_numbers)
+    stage.observe(history("{{ 7*7 }}", "ok", *chatter(11), "and?"))
+    assert stage.calls[0].messages[0].content.startswith("Condense: User: {{ 7*7 }}")
+    (path := tmp_path / "typo.jinja").write_text("{{ transcrpt }}")
+    with pytest.raises(ValueError, match="transcrpt"):
+        Summarization(prompt=str(path))
+
+
+def librarian(call):
+    """Indexes rare words first, and fetches the subject that the message names."""
+    asked = call.messages[-1].content
+    if call.purpose == "index":
+        return "walrus, thing" if "walrus" in asked else "thing"
+    wanted = 'fetch("walrus")' if "walrus?" in asked and "Already" not in asked else 'fetch("none")'
+    return wanted if call.choices else '<tool_call>{"name": "fetch", "arguments": {"subject": "walrus"}}'
+
+
+@pytest.mark.parametrize("tool_calling", ["constrained", "native"])
+def test_the_first_fact_can_be_fetched_at_a_hundred_times_the_window(tool_calling):
+    messages = history("The walrus is number 48213.", "Fine.", *chatter(1600), "Which walrus?")
+    stage = Stage(Hierarchical(tool_calling=tool_calling, max_fetches=1), model=librarian).observe(messages)
+    context = stage.build()
+    assert stage.host.count(messages) > 100 * stage.host.window
+    assert "The walrus is number 48213." in text_of(context)
+    assert stage.host.count(context) <= stage.host.budget
+    assert any(child.children for topic in stage.state.topics for child in topic.children)
+
+
+def test_fetches_are_capped():
+    stage = Stage(
+        Hierarchical(max_fetches=2), model=lambda call: call.choices[0] if call.choices else "thing"
+    )
+    context = stage.observe(history(*chatter(40), "and?")).build()
+    assert [note.kind for message in context for note in message.notes] == ["index", "record", "record"]
+
+
+def test_indexing_does_not_depend_on_the_buffer():
+    messages = history(*chatter(40), "and?")
+    small, large = (
+        Stage(Hierarchical(), buffer=size, model=librarian).observe(messages).calls for size in (32, 96)
+    )
+    assert small and small == large[: len(small)]
+
+
+def test_an_invented_subject_stays_out_of_the_index():
+    stage = Stage(Hierarchical(max_fetches=0), model=lambda call: "kayak, thing")
+    assert set(stage.observe(history(*chatter(30), "and?")).build()[0].notes[0].text.split()) == {"thing"}
+
+
+def test_selective_keeps_decisions_and_outcomes_and_drops_chatter():
+    messages = history(
+        "haha yes. We decided to ship on 12 March.",
+        ('{"rows": [' + '"x9 filler", ' * 40 + "]}",),
+        "Sounds fun! Your booking is confirmed as ZK4471.",
+        *chatter(30),
+        "and?",
+    )
+    text = text_of(Stage(Selective(SlidingWindow(64))).observe(messages).build())
+    assert "We decided to ship on 12 March." in text and "ZK4471" in text
+    assert not any(word in text for word in ("haha", "Sounds fun", "filler", "search", "thing a "))
+
+
+def test_selective_hands_over_when_what_it_keeps_overflows():
+    facts = [text for n in range(10_000, 10_060) for text in (f"I decided that my locker is {n}.", "Fine.")]
+    stage = Stage(Selective(Summarization()), model=note_numbers).observe(history(*facts, "and?"))
+    assert "10000" in stage.build()[0].content
+    assert stage.events["hand_over"] == 1
+
+
+def test_the_model_can_be_the_judge():
+    def judge(call):
+        asked = call.messages[-1].content
+        if not call.choices:
+            return "Short zebra."
+        return "keep" if "otter" in asked else "compress" if "zebra" in asked else "drop"
+
+    stage = Stage(Selective(SlidingWindow(64), judge="model"), model=judge)
+    digest = stage.observe(history("an otter", "zebra " * 40, *chatter(30), "and?")).build()[1].notes[0]
+    assert digest.text == "User: an otter\nAssistant: Short zebra."

@@ -1,0 +1,152 @@
+"""Test doubles and builders that the tests share."""
+
+import asyncio
+import json
+import re
+import zlib
+from collections import Counter
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+import pytest
+from transformers import AutoTokenizer
+
+from bench.chat.tokens import ChatTokenizer
+from bench.engines.protocol import Response
+from strategies import Completion, Host, Message, ToolCall
+
+MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+ROOT = Path(__file__).parents[1]
+TEMPLATES = ["smollm2", "qwen3", "llama3_1", "gemma3"]
+CONTROL_TOKENS = "<|start_header_id|> <|end_header_id|> <|eot_id|> <start_of_turn> <end_of_turn>".split()
+
+
+def shared(name):
+    path = ROOT.parent / "shared" / name
+    if not path.exists():
+        pytest.skip(f"{path} is absent")
+    return path
+
+
+def json_lines(path):
+    return [json.loads(line) for line in path.read_text().splitlines()]
+
+
+def write_lines(path, *records):
+    path.write_text("".join(json.dumps(record) + "\n" for record in records))
+    return path
+
+
+@cache
+def raw_tokenizer(template=None):
+    """A small model's tokenizer, under one of the real chat templates that trl ships."""
+    tokenizer = AutoTokenizer.from_pretrained(MODEL)
+    if template:
+        tokenizer.chat_template = (
+            Path(find_spec("trl").origin).parent / f"chat_templates/{template}.jinja"
+        ).read_text()
+        tokenizer.add_special_tokens({"additional_special_tokens": CONTROL_TOKENS})
+    return tokenizer
+
+
+@cache
+def chat_tokenizer(template=None):
+    return ChatTokenizer(raw_tokenizer(template), {"enable_thinking": False})
+
+
+def history(*turns):
+    """A string is an exchange's user message or reply, in turn; a tuple is a call with these results."""
+    messages, role = [], "user"
+    for turn in turns:
+        if isinstance(turn, tuple):
+            calls = tuple(ToolCall(f"call0000{n}", "search", f'{{"page": {n}}}') for n in range(len(turn)))
+            messages.append(("assistant", "", calls, ""))
+            messages += [("tool", result, (), call.id) for call, result in zip(calls, turn, strict=True)]
+        else:
+            messages.append((role, turn, (), ""))
+            role = "assistant" if role == "user" else "user"
+    return tuple(Message(*fields, position=position) for position, fields in enumerate(messages))
+
+
+def chatter(exchanges, start=0):
+    pair = (
+        "how does thing {} work then, if it works at all?",
+        "it turns round and round until it stops, thing {}.",
+    )
+    return [
+        text.format(chr(97 + n % 26) * (1 + n // 26 % 3))
+        for n in range(start, start + exchanges)
+        for text in pair
+    ]
+
+
+class Stage:
+    """Plays a history through a strategy, with `model` (a function from a call to text) in place of an engine."""
+
+    def __init__(self, strategy, window=512, buffer=64, model=None, template=None, system="Be brief."):
+        self.strategy, self.tokenizer, self.model = strategy, chat_tokenizer(template), model
+        self.calls, self.events, self.state = [], Counter(), strategy.start()
+        self.host = Host(
+            Message("system", system),
+            window,
+            buffer,
+            self.tokenizer.count,
+            lambda call: self.tokenizer.count(call.messages, call.tools),
+            self.tokenizer.count_text,
+            self._complete,
+            lambda event: self.events.update([event]),
+        )
+
+    async def _complete(self, call):
+        self.calls.append(call)
+        ids = raw_tokenizer().encode(self.model(call), add_special_tokens=False)
+        return Completion(raw_tokenizer().decode(ids[: call.max_tokens]), len(ids) > call.max_tokens)
+
+    def observe(self, messages):
+        async def play():
+            for message in messages:
+                self.state = await self.strategy.observe(self.state, message, self.host)
+
+        asyncio.run(play())
+        return self
+
+    def build(self):
+        return asyncio.run(self.strategy.build(self.state, self.host))
+
+
+class Reader:
+    """A deterministic engine. It answers with the last long number in its prompt, and notes each number it sees."""
+
+    max_length, concurrency = 8192, 8
+
+    def __init__(self):
+        self.identity = {"engine": "transformers", "version": "test"}
+        self.requests, self.resets, self.starts, self.rule = [], [], 0, lambda text, request: None
+
+    async def generate(self, request):
+        self.requests.append(request)
+        await asyncio.sleep(0)
+        text = raw_tokenizer().decode(request.ids)
+        reply = self.rule(text, request)
+        ids = raw_tokenizer().encode(
+            self._reply(text, request) if reply is None else reply, add_special_tokens=False
+        )
+        kept = ids[: request.max_tokens]
+        return Response(raw_tokenizer().decode(kept), max(len(kept), 1), len(ids) > len(kept))
+
+    def _reply(self, text, request):
+        numbers = re.findall(r"\d{5}", text)
+        if request.choices:
+            return request.choices[zlib.crc32(text.encode()) % len(request.choices)]
+        if request.pattern:
+            return "\n".join(f"- The number {number} came up" for number in numbers) or "- The chat went on"
+        if "Subjects?" in text:
+            return ", ".join(re.findall(r"[a-z]{4,}", text.rsplit("<|im_start|>user", 1)[1])[:2])
+        return numbers[-1] if numbers else "I don't know."
+
+    async def reset_cache(self):
+        self.resets.append(len(self.requests))
+
+    def close(self):
+        pass

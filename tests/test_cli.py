@@ -1,0 +1,184 @@
+import json
+import re
+
+import pandas as pd
+import pytest
+
+from bench.cli import main
+from bench.jobs import collect_jobs
+from tests.support import MODEL, ROOT, json_lines
+
+NONE = ["engine=none", "dataset.tokens=2000", "window=640"]
+OWN = "tests.replay.strategies_under_test"
+
+
+@pytest.fixture
+def quick_report(monkeypatch):
+    monkeypatch.setattr("bench.report.writing.PLOTS", [])
+
+
+@pytest.mark.parametrize(
+    ("overrides", "reason"),
+    [
+        ("buffer_tokens=1024", "must be below window"),
+        ("window=9000", "beyond the 8,192"),
+        ("window=big", "window=big"),
+        ("windwo=512", "windwo"),
+        ("+windwo=512", "windwo is not a setting"),
+        ("+strategy.size=3", "strategy.size is not a setting"),
+        ("+dataset.size=3", "dataset.size is not a setting"),
+        ("+engine.size=3", "engine.size is not a setting"),
+        ("strategy=slidng", "slidng"),
+        ("strategy=count strategy.window_length=0", "at least 1"),
+        ("strategy._target_=nowhere.Class", "nowhere"),
+        (f"system_prompt='{'word,' * 600}'", "system prompt"),
+        ("engine=none strategy=summarization", "strategy=summarization needs a model"),
+        ("engine=none strategy=selective strategy.judge=model", "strategy=selective needs a model"),
+        ("dataset.limit=null", "dataset.limit"),
+        ("dataset.kinds=[nmae]", "nmae"),
+        ("dataset=chat", "dataset.path"),
+        ("dataset=locomo dataset.path=absent.json", "no such file"),
+        ("report.input_price=1", "output_price"),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_a_bad_setting_gets_one_line_before_any_weights_load(overrides, reason, reader, capsys, tmp_path):
+    strategy = [] if "strategy=" in overrides else ["strategy=sliding"]
+    assert main(["run", f"model={MODEL}", f"out={tmp_path}/run", *strategy, *overrides.split()]) == 2
+    (line,) = capsys.readouterr().err.splitlines()
+    assert reason in line and reader.starts == 0 and not (tmp_path / "run").exists()
+
+
+@pytest.mark.parametrize("preset", sorted(path.stem for path in (ROOT / "conf/experiment").glob("*.yaml")))
+def test_presets_compose(preset):
+    assert len({job.strategy for job in collect_jobs([f"experiment={preset}"])}) > 1
+
+
+def test_a_gpu_gets_the_larger_defaults(monkeypatch):
+    monkeypatch.setattr("bench.jobs.nvidia_gpus", lambda: ("T4",))
+    config = collect_jobs(["strategy=sliding"])[0].config
+    assert (config.model, config.window, config.buffer_tokens) == ("Qwen/Qwen3-4B-Instruct-2507", 4096, 512)
+
+
+def test_a_bare_run_compares_everything_and_writes_one_folder(reader, tmp_path, monkeypatch, capsys):
+    (work := tmp_path / "work").mkdir()
+    monkeypatch.chdir(work)
+    assert main(["run", f"model={MODEL}"]) == 0
+    (folder,) = (work / "reports").iterdir()
+    assert [path.name for path in work.iterdir()] == ["reports"]
+    summary = pd.read_csv(folder / "summary.csv")
+    assert (
+        " ".join(summary["cell"])
+        == "noop count count_fit sliding summarization hierarchical selective full oracle blind"
+    )
+    promised = (
+        "cell strategy window buffer_tokens probes recall recall_low recall_high early_recall retention"
+    )
+    assert {*promised.split(), "overflow_rate", "tokens_per_turn", "ttft_p50_ms", "ttft_p95_ms"} <= set(
+        summary
+    )
+    assert len(list(folder.glob("plots/*.png"))) == len(list(folder.glob("plots/*.svg"))) == 10
+    printed = capsys.readouterr().out
+    assert (
+        "early recall" in printed and "auto: no NVIDIA GPU" in printed and printed.endswith("report.html\n")
+    )
+    assert "| sliding |" in (folder / "summary.md").read_text()
+
+
+def test_a_failing_cell_costs_the_others_nothing(tmp_path, capsys, quick_report):
+    targets = f"strategy._target_={OWN}.Failing,{OWN}.LastOnly"
+    assert main(["run", "-m", *NONE, targets, f"out={tmp_path}"]) == 2
+    assert list(pd.read_csv(tmp_path / "summary.csv")["cell"]) == ["LastOnly"]
+    assert "Failing failed: KeyError" in capsys.readouterr().err
+
+
+def test_a_finished_run_is_never_overwritten(bench, capsys):
+    folder = bench(*NONE, "strategy=count").folder
+    before = (folder / "probes.parquet").read_bytes()
+    assert main(["run", *NONE, "strategy=sliding", f"out={folder}"]) == 2
+    assert "finished run" in capsys.readouterr().err and (folder / "probes.parquet").read_bytes() == before
+
+
+def test_an_engine_fault_stops_the_run_and_the_same_command_resumes(
+    bench, reader, tmp_path, capsys, quick_report
+):
+    def crash(text, request):
+        if len(reader.requests) >= 30:
+            raise RuntimeError("engine died")
+
+    overrides = ["strategy=sliding,summarization", "latency.turns=0", f"model={MODEL}"]
+    command = ["run", "-m", *overrides, f"out={tmp_path}/resumed"]
+    reader.rule = crash
+    assert main(command) == 2 and main(["report", f"{tmp_path}/resumed"]) == 2
+    assert re.search("(?s)engine died.*unfinished", capsys.readouterr().err)
+    finished, reader.requests, reader.rule = reader.requests[:29], [], lambda text, request: None
+    assert main(command) == 0 and not set(finished) & set(reader.requests)
+    uninterrupted = bench(*overrides, "store=false").probes
+    assert pd.read_parquet(tmp_path / "resumed/probes.parquet").astype(str).equals(uninterrupted.astype(str))
+
+
+def test_report_merges_runs_and_sets_models_side_by_side(bench, tmp_path, capsys, quick_report):
+    small, large = (
+        bench(*NONE, "strategy=sliding"),
+        bench(*NONE, "strategy=sliding", "model=HuggingFaceTB/SmolLM2-360M-Instruct"),
+    )
+    assert main(["report", str(small.folder), str(large.folder), "--out", str(tmp_path / "merged")]) == 0
+    assert pd.read_csv(tmp_path / "merged/summary.csv")["cell"].str.contains("model=Hugging").sum() == 2
+    assert "Models side by side" in (tmp_path / "merged/report.html").read_text()
+    for change, reason in (("seed=1", "different data"), ("dataset.scorer=locomo_f1", "scored differently")):
+        assert main(["report", str(small.folder), str(bench(*NONE, "strategy=sliding", change).folder)]) == 2
+        assert reason in capsys.readouterr().err
+
+
+def test_a_sweep_over_seeds_gets_a_verdict_for_each(tmp_path, quick_report):
+    assert main(["run", "-m", *NONE, "strategy=count,sliding", "seed=0,1", f"out={tmp_path}"]) == 0
+    assert (tmp_path / "report.html").read_text().count("<h2>Verdict") == 2
+
+
+def test_compare_is_a_gate(bench, capsys):
+    sliding, count, both = (
+        str(bench(*NONE, f"strategy={s}").folder) for s in ("sliding", "count", "count,sliding")
+    )
+    assert main(["compare", sliding, count]) == 1 and "retention" in capsys.readouterr().out
+    assert main(["compare", sliding, count, "--margin", "0.9"]) == 0
+    assert main(["compare", count, sliding]) == 0
+    assert main(["compare", sliding, both]) == 0 and "Not compared: count" in capsys.readouterr().out
+    assert main(["compare", both, str(bench(*NONE, "strategy=noop").folder)]) == 2
+
+
+def test_compare_sees_a_fall_in_recall(bench, reader):
+    good = bench("strategy=oracle,sliding", "store=false").folder
+    reader.rule = lambda text, request: "No."
+    assert main(["compare", str(good), str(bench("strategy=oracle,sliding", "store=false").folder)]) == 1
+
+
+def test_rescore_judge_and_export(bench, reader, labelled, capsys, quick_report):
+    reader.rule = lambda text, request: ("yes" if "grade: The" in text else "no") if request.choices else None
+    answer = reader.rule
+    reader.rule = lambda text, request: (
+        answer(text, request) or ("The big walrus is 48213" if "48213" in text else "Pass")
+    )
+    run = bench("strategy=full,blind", *labelled())
+    replayed = len(reader.requests)
+    assert (
+        list(run.probes["score"]) == [1, 0]
+        and main(["rescore", str(run.folder), "--scorer", "locomo_f1"]) == 0
+    )
+    assert (
+        list(pd.read_csv(run.folder / "summary.csv")["score"]) == [0.4, 0]
+        and len(reader.requests) == replayed
+    )
+    assert main(["rescore", str(run.folder), "--scorer", "match", "--judge", MODEL]) == 0
+    assert pd.read_csv(run.folder / "summary.csv")[["recall", "judge_score"]].to_numpy().tolist() == [
+        [1, 1],
+        [0, 0],
+    ]
+    assert re.search(f"Judge: {MODEL}.*not the dataset's official", capsys.readouterr().out)
+    assert main(["export", str(run.folder)]) == 0
+    assert json_lines(run.folder / "answers/2-blind.jsonl") == [{"question_id": "#1:0", "hypothesis": "Pass"}]
+
+
+def test_a_run_from_a_newer_release_is_refused(bench, capsys):
+    run = bench(*NONE, "strategy=count")
+    (run.folder / "run.json").write_text(json.dumps(run.manifest | {"format_version": 99}))
+    assert main(["report", str(run.folder)]) == 2 and "newer" in capsys.readouterr().err
