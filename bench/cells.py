@@ -99,10 +99,7 @@ def _names(jobs: Sequence[Job]) -> list[str]:
     hidden = ("strategy=", "strategy._target_=")
     return [
         " ".join(
-            [
-                job.strategy,
-                *(o.lstrip("+") for o in job.overrides if o not in shared and not o.startswith(hidden)),
-            ]
+            [job.strategy, *(o.lstrip("+") for o in job.overrides if o not in shared and not o.startswith(hidden))]
         )
         for job in jobs
     ]
@@ -111,9 +108,7 @@ def _names(jobs: Sequence[Job]) -> list[str]:
 def _cell(name: str, job: Job, engine: str, model: Model, dataset: Dataset) -> Cell:
     config = job.config
     if model.limit and config.window > model.limit:
-        raise UserError(
-            f"window={config.window} is beyond the {model.limit:,} tokens that {model.name} can read"
-        )
+        raise UserError(f"window={config.window} is beyond the {model.limit:,} tokens that {model.name} can read")
     settings = _resolved(config.strategy, lambda: _fitting_count(config, model, dataset))
     strategy = instantiate(settings, "strategy")
     if not isinstance(strategy, Control):
@@ -177,9 +172,7 @@ def _measure_control(cell: Cell, control: Control, conversation: Conversation) -
     tokenizer = cell.model.tokenizer
     last = max(conversation.probes, key=lambda probe: probe.after)
     histories = [last] if isinstance(control, Full | Blind) else conversation.probes
-    history = max(
-        tokenizer.count(control_context(control, conversation, p), conversation.tools) for p in histories
-    )
+    history = max(tokenizer.count(control_context(control, conversation, p), conversation.tools) for p in histories)
     question = max(tokenizer.count_text(instructed(cell.config, probe)) for probe in conversation.probes)
     cell.longest = max(cell.longest, history + question + cell.config.dataset.answer_tokens + LEAST_ROOM)
     cell.skip_beyond(cell.model.limit, "the model")

@@ -28,23 +28,15 @@ def check(job: Job, path: str) -> int:
         print("Problem:", *problem.split())
 
     try:
-        found = (
-            source.read(complain)
-            if isinstance(source, Chat)
-            else ((path, c) for c in source.conversations(0))
-        )
+        found = source.read(complain) if isinstance(source, Chat) else ((path, c) for c in source.conversations(0))
         for where, conversation in found:
-            system = Message(
-                "system", conversation.system if config.system_prompt is None else config.system_prompt
-            )
+            system = Message("system", conversation.system if config.system_prompt is None else config.system_prompt)
             overheads.append(tokenizer.count([system, Message("user", "")], conversation.tools))
             lengths.append(tokenizer.count([system, *conversation.messages], conversation.tools))
             totals.update(messages=len(conversation.messages), probes=len(conversation.probes))
             totals.update(unlabelled=not conversation.probes)
             totals.update(
-                oversized=sum(
-                    tokenizer.message_size(m) + overheads[-1] > budget for m in conversation.messages
-                )
+                oversized=sum(tokenizer.message_size(m) + overheads[-1] > budget for m in conversation.messages)
             )
             flaws.update(conversation.flaws)
             for doubt in _doubts(conversation):
@@ -59,21 +51,18 @@ def check(job: Job, path: str) -> int:
     print(
         f"Tokens ({config.model}): shortest {min(lengths):,}, median {median_low(lengths):,}, longest {max(lengths):,}"
     )
-    print(
-        f"Longer than the {config.window:,}-token window: {sum(n > config.window for n in lengths):,} conversations"
-    )
+    print(f"Longer than the {config.window:,}-token window: {sum(n > config.window for n in lengths):,} conversations")
     left = budget - max(overheads)
     print(
-        f"The system prompt and tools take up to {max(overheads):,} of the {budget:,}-token budget, leaving {max(left, 0):,}"
+        f"The system prompt and tools take up to {max(overheads):,} of the {budget:,}-token budget, "
+        f"leaving {max(left, 0):,}"
     )
     if left <= 0:
         print("A run would be refused at this window: pass a larger window=, here and to run")
     elif totals["oversized"]:
         print(f"Messages too long for the budget on their own: {totals['oversized']:,}")
     if totals["unlabelled"]:
-        print(
-            f"Without probes: {totals['unlabelled']:,} conversations, which a run joins and plants facts in"
-        )
+        print(f"Without probes: {totals['unlabelled']:,} conversations, which a run joins and plants facts in")
     for flaw, count in flaws.items():
         print(f"Flaw: {flaw}: {count:,}")
     print(f"Problems: {totals['problems']:,}")
@@ -87,9 +76,7 @@ def _doubts(conversation: Conversation) -> Iterator[str]:
         if not probe.answers:
             continue
         holding = [
-            i
-            for i, (text, _) in enumerate(texts[: probe.after + 1])
-            if any(states(text, a) for a in probe.answers)
+            i for i, (text, _) in enumerate(texts[: probe.after + 1]) if any(states(text, a) for a in probe.answers)
         ]
         name = f"the answer to {probe.question[:80]!r}"
         if not probe.evidence:

@@ -16,9 +16,7 @@ WORSE, REFUSED, INTERRUPTED = 1, 2, 130
 
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else list(arguments)
-    os.environ.setdefault(
-        "TOKENIZERS_PARALLELISM", "false"
-    )  # one short text at a time gains nothing from threads
+    os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")  # one short text at a time gains nothing from threads
     sys.path.append(str(Path.cwd()))  # for a user's own _target_
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))  # so that engines shut down
     try:
@@ -45,18 +43,14 @@ def _parser() -> argparse.ArgumentParser:
     report.add_argument("runs", nargs="+", type=Path, metavar="RUN")
     report.add_argument("--out", type=Path, help="default: the run's folder, or a new one for a merge")
     for name in ReportConfig.model_fields:
-        report.add_argument(
-            f"--{name.replace('_', '-')}", metavar="X", help=f"replaces the run's report.{name}"
-        )
+        report.add_argument(f"--{name.replace('_', '-')}", metavar="X", help=f"replaces the run's report.{name}")
 
     rescore = commands.add_parser("rescore", help="score a run's stored answers again")
     rescore.set_defaults(command=_rescore)
     rescore.add_argument("run", type=Path, metavar="RUN")
     rescore.add_argument("--scorer", help="match, locomo_f1, rubric or mrcr (default: the run's)")
     rescore.add_argument("--judge", metavar="MODEL", help="also have this model grade each answer")
-    rescore.add_argument(
-        "--engine", choices=["auto", "vllm", "transformers"], help="the judge's (default: the run's)"
-    )
+    rescore.add_argument("--engine", choices=["auto", "vllm", "transformers"], help="the judge's (default: the run's)")
 
     export = commands.add_parser("export", help="write a run's answers as LongMemEval's script reads them")
     export.set_defaults(command=_export)
@@ -71,9 +65,7 @@ def _parser() -> argparse.ArgumentParser:
     compare.set_defaults(command=_compare)
     compare.add_argument("a", type=Path, metavar="RUN_A")
     compare.add_argument("b", type=Path, metavar="RUN_B")
-    compare.add_argument(
-        "--margin", type=float, default=0.02, help="the fall allowed, as a share (default 0.02)"
-    )
+    compare.add_argument("--margin", type=float, default=0.02, help="the fall allowed, as a share (default 0.02)")
     return parser
 
 
@@ -104,9 +96,7 @@ def _report(options: argparse.Namespace) -> int:
     out = options.out or (runs[0] if len(runs) == 1 else new_folder())
     if (out / "run.json").exists() and runs != [out.resolve()]:
         raise UserError(f"{out} holds a run, whose own report would be overwritten: choose another --out")
-    given = {
-        name: value for name in ReportConfig.model_fields if (value := getattr(options, name)) is not None
-    }
+    given = {name: value for name in ReportConfig.model_fields if (value := getattr(options, name)) is not None}
     _write_report(runs, out, given)
     return 0
 
@@ -140,9 +130,7 @@ def _compare(options: argparse.Namespace) -> int:
     from bench.report.terminal import print_comparison
 
     if not 0 <= options.margin < 1:
-        raise UserError(
-            f"--margin is a share from 0 to 1, such as 0.02 for two points, not {options.margin:g}"
-        )
+        raise UserError(f"--margin is a share from 0 to 1, such as 0.02 for two points, not {options.margin:g}")
     comparison = compare(options.a, options.b)
     print_comparison(comparison, options.margin)
     return WORSE if comparison.failed or any(c.is_worse(options.margin) for c in comparison.changes) else 0

@@ -103,9 +103,7 @@ class Config(Settings):
         if self.strategy.get("buffer_tokens", self.buffer_tokens) != self.buffer_tokens:
             raise ValueError("set the top-level buffer_tokens, not strategy.buffer_tokens")
         if self.engine.name == "none" and (self.replay == "live" or self.judge):
-            raise ValueError(
-                f"{'judge' if self.judge else 'replay=live'} needs a model, and engine=none has none"
-            )
+            raise ValueError(f"{'judge' if self.judge else 'replay=live'} needs a model, and engine=none has none")
         return self
 
 
@@ -138,9 +136,7 @@ def instantiate(settings: Mapping[str, Any], group: str) -> Any:
     """Builds `_target_` from the other keys, checking a built-in class's against their types."""
     target = str(settings.get("_target_"))
     arguments = {
-        key: instantiate(value, f"{group}.{key}")
-        if isinstance(value, dict) and "_target_" in value
-        else value
+        key: instantiate(value, f"{group}.{key}") if isinstance(value, dict) and "_target_" in value else value
         for key, value in settings.items()
         if key != "_target_"
     }

@@ -18,9 +18,7 @@ class Display(ExitStack):
     def __init__(self) -> None:
         super().__init__()
         self._console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
-        bars = Progress(
-            console=Console(stderr=True), speed_estimate_period=90, disable=not self._console.is_terminal
-        )
+        bars = Progress(console=Console(stderr=True), speed_estimate_period=90, disable=not self._console.is_terminal)
         self._bars = self.enter_context(bars)
 
     def say(self, text: str) -> None:
@@ -44,8 +42,6 @@ class Display(ExitStack):
         return advance
 
     def replay(self, cells: Sequence[Cell]) -> Callable[[str], None]:
-        total = sum(
-            cell.dataset.census.messages + PROBE_WEIGHT * cell.dataset.census.probes for cell in cells
-        )
+        total = sum(cell.dataset.census.messages + PROBE_WEIGHT * cell.dataset.census.probes for cell in cells)
         advance = self.task("replay", total)
         return lambda unit: advance(PROBE_WEIGHT if unit == "probes" else 1)

@@ -182,13 +182,7 @@ def locked(folder: Path) -> Iterator[None]:
 def claiming(folder: Path) -> Iterator[None]:
     """Holds a folder for a new run. An unfinished run's may be taken over; nothing else is overwritten."""
     folder.mkdir(parents=True, exist_ok=True)
-    ours = [
-        "report.html",
-        "summary.csv",
-        "summary.md",
-        "plots",
-        *(f"{name}.parquet" for name in TABLES.values()),
-    ]
+    ours = ["report.html", "summary.csv", "summary.md", "plots", *(f"{name}.parquet" for name in TABLES.values())]
     with locked(folder):
         if (folder / "run.json").exists():
             if _load_manifest(folder)["status"] == "finished":

@@ -16,15 +16,7 @@ from bench.engines.choice import choose_engine, start_engine
 from bench.engines.dispatch import Dispatcher, EngineFault
 from bench.engines.store import open_store
 from bench.errors import UserError
-from bench.records import (
-    ROW_GROUP,
-    ProbeRow,
-    locked,
-    read_manifest,
-    read_probes,
-    table_writer,
-    write_manifest,
-)
+from bench.records import ROW_GROUP, ProbeRow, locked, read_manifest, read_probes, table_writer, write_manifest
 from bench.scoring import grade, scorer_named
 from bench.scoring.grading import SCORING_VERSION
 from bench.scoring.judge import WINDOW, judge
@@ -32,9 +24,7 @@ from bench.scoring.judge import WINDOW, judge
 Judge = Callable[[ProbeRow, bool], Awaitable[float | None]]
 
 
-def rescore(
-    folder: Path, scorer: str | None = None, judge_model: str | None = None, engine: str | None = None
-) -> None:
+def rescore(folder: Path, scorer: str | None = None, judge_model: str | None = None, engine: str | None = None) -> None:
     manifest = read_manifest(folder)
     if scorer:
         scorer_named(scorer)
@@ -60,36 +50,25 @@ def export_answers(folder: Path) -> Path:
     (answers := folder / "answers").mkdir(exist_ok=True)
     with ExitStack() as stack:
         paths = [
-            answers / f"{n}-{re.sub(r'[^A-Za-z0-9_=.-]+', '_', name)[:100]}.jsonl"
-            for n, name in enumerate(names, 1)
+            answers / f"{n}-{re.sub(r'[^A-Za-z0-9_=.-]+', '_', name)[:100]}.jsonl" for n, name in enumerate(names, 1)
         ]
         files = {name: stack.enter_context(path.open("w")) for name, path in zip(names, paths, strict=True)}
         for row in read_probes(folder, ["cell", "conversation", "probe", "source_id", "response"]):
             if row["cell"] in files:
                 name = row["source_id"] or f"{row['conversation']}:{row['probe']}"
-                print(
-                    json.dumps({"question_id": name, "hypothesis": row["response"] or ""}),
-                    file=files[row["cell"]],
-                )
+                print(json.dumps({"question_id": name, "hypothesis": row["response"] or ""}), file=files[row["cell"]])
     return answers
 
 
-async def _rewrite(
-    folder: Path, manifest: dict[str, Any], judge_model: str | None, engine: str | None
-) -> None:
+async def _rewrite(folder: Path, manifest: dict[str, Any], judge_model: str | None, engine: str | None) -> None:
     cells = {cell["name"]: cell for cell in manifest["cells"]}
-    rows = (
-        grade(ProbeRow(**row), cells[row["cell"]]["config"]["dataset"]["scorer"])
-        for row in read_probes(folder)
-    )
+    rows = (grade(ProbeRow(**row), cells[row["cell"]]["config"]["dataset"]["scorer"]) for row in read_probes(folder))
     async with _judging(judge_model, engine, manifest["cells"][0]["config"], folder) as judged:
         with table_writer(folder, ProbeRow) as writer:
             while batch := list(islice(rows, ROW_GROUP)):
                 scores = [row.judge_score for row in batch]
                 if judged:
-                    scores = await asyncio.gather(
-                        *(judged(r, cells[r.cell]["data"]["name"] == "beam") for r in batch)
-                    )
+                    scores = await asyncio.gather(*(judged(r, cells[r.cell]["data"]["name"] == "beam") for r in batch))
                 for row, score in zip(batch, scores, strict=True):
                     writer.add(replace(row, judge_score=score))
 
@@ -102,11 +81,7 @@ async def _judging(
         yield None
         return
     # The run's engine arguments suit the run's model, and perhaps no other.
-    own = (
-        config["engine"]
-        if name == config["model"] and not engine
-        else {"name": engine or config["engine"]["name"]}
-    )
+    own = config["engine"] if name == config["model"] and not engine else {"name": engine or config["engine"]["name"]}
     settings = EngineConfig.model_validate(own)
     model = describe_model(name, None, config["template"])
     window = min(WINDOW, model.limit or WINDOW)

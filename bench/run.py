@@ -36,14 +36,8 @@ def run(jobs: Sequence[Job]) -> Path:
     engines: list[dict[str, Any]] = []
     with claiming(folder):
         write_manifest(folder, {"status": "running"})
-        with (
-            open_store(config.store) as store,
-            Recorder(folder) as recorder,
-            Display() as display,
-        ):
-            for group in grouped(
-                cells, lambda cell: (cell.model.name, cell.model.revision, repr(cell.config.engine))
-            ):
+        with open_store(config.store) as store, Recorder(folder) as recorder, Display() as display:
+            for group in grouped(cells, lambda cell: (cell.model.name, cell.model.revision, repr(cell.config.engine))):
                 try:
                     engines.append(asyncio.run(_run_model(group, store, recorder, display, folder)))
                 except EngineFault as fault:
@@ -64,9 +58,7 @@ async def _run_model(
         await _replay_all(wanted, None, recorder, display)
         return about
 
-    window = max(
-        (cell.window for cell in wanted if not cell.is_control), default=min(c.window for c in wanted)
-    )
+    window = max((cell.window for cell in wanted if not cell.is_control), default=min(c.window for c in wanted))
     longest = max(cell.window for cell in wanted)
     with closing(start_engine(name, settings, model, window, longest, folder)) as engine:
         for cell in wanted:
@@ -76,18 +68,14 @@ async def _run_model(
         await _replay_all(wanted, dispatcher, recorder, display)
         requests = dict(dispatcher.tally)
         await dispatcher.drained()
-        timed = [
-            cell for cell in wanted if cell.config.latency.turns and not cell.is_control and not cell.error
-        ]
+        timed = [cell for cell in wanted if cell.config.latency.turns and not cell.is_control and not cell.error]
         step = display.task("latency", sum(cell.config.latency.turns for cell in timed))
         for cell in timed:
             recorder.add(await _guarded(cell, time_cell(cell, dispatcher, step)))
         return {**about, **engine.identity, "requests": requests}
 
 
-async def _replay_all(
-    cells: list[Cell], dispatcher: Dispatcher | None, recorder: Recorder, display: Display
-) -> None:
+async def _replay_all(cells: list[Cell], dispatcher: Dispatcher | None, recorder: Recorder, display: Display) -> None:
     """Conversations overlap, so that the engine is never idle, and are recorded in order."""
     in_flight: deque[tuple[int, asyncio.Future[list[list[Row]]]]] = deque()
     progress = display.replay(cells)
@@ -113,9 +101,7 @@ async def _replay_all(
         for number, conversation in enumerate(group[0].dataset):
             timeline = Timeline(conversation, group[0].model.tokenizer)
             replays = [
-                start(cell, conversation, timeline, (number, i))
-                for i, cell in enumerate(group)
-                if not cell.error
+                start(cell, conversation, timeline, (number, i)) for i, cell in enumerate(group) if not cell.error
             ]
             in_flight.append((len(replays) * max(len(conversation.messages), 50), asyncio.gather(*replays)))
             while in_flight and (not dispatcher or sum(size for size, _ in in_flight) > MESSAGES_IN_FLIGHT):
@@ -130,8 +116,5 @@ async def _guarded(cell: Cell, work: Awaitable[Sequence[Row]]) -> list[Row]:
         return list(await work)
     except Exception as error:
         place = traceback.extract_tb(error.__traceback__)[-1]
-        cell.error = (
-            cell.error
-            or f"{type(error).__name__}: {error} ({Path(place.filename).name}, line {place.lineno})"
-        )
+        cell.error = cell.error or f"{type(error).__name__}: {error} ({Path(place.filename).name}, line {place.lineno})"
         return []

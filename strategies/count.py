@@ -17,11 +17,7 @@ class MessageCount:
             raise ValueError(f"window_length must be at least 1, not {self.window_length}")
 
     def build_context(
-        self,
-        system_prompt: str,
-        history: Sequence[ChatMessage],
-        max_context_length: int,
-        get_token_count: TokenCounter,
+        self, system_prompt: str, history: Sequence[ChatMessage], max_context_length: int, get_token_count: TokenCounter
     ) -> list[ChatMessage]:
         tails = Tails(len(history), lambda i: history[i]["role"], allow_orphans=True)
         return [system_message(system_prompt), *pick(history, tails.newest(self.window_length))]

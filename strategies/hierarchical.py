@@ -2,6 +2,7 @@ import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal
 
 from strategies.messages import Message, Messages, Note
@@ -110,12 +111,12 @@ class Hierarchical:
             return (*context[:latest], *records, *context[latest:])
 
         notes: list[Note] = []
-        for topic in fetched:
-            note = Note("record", topic.record, topic.sources)
-            text = clip(
-                note.text,
-                lambda t, n=note: host.count(with_records([*notes, replace(n, text=t)])) <= host.budget,
-            )  # type: ignore[misc]
+
+        def fits(note: Note, text: str) -> bool:
+            return host.count(with_records([*notes, replace(note, text=text)])) <= host.budget
+
+        for note in (Note("record", topic.record, topic.sources) for topic in fetched):
+            text = note.text if fits(note, note.text) else clip(note.text, partial(fits, note))
             if text != note.text:
                 host.record("cut_off")
             if text:
@@ -147,23 +148,17 @@ class Hierarchical:
     async def _subjects(self, lines: Sequence[Line], host: Host) -> tuple[str, ...]:
         length = min(8 + host.window // 128, 64)
         reply, _, _ = await ask_about(
-            lines,
-            lambda piece: Call("index", prompt(self.index_prompt, transcript=transcript(piece)), length),
-            host,
+            lines, lambda piece: Call("index", prompt(self.index_prompt, transcript=transcript(piece)), length), host
         )
         named = re.split(r"[,，、;\n]", reply.text if reply else "")
         if reply and reply.cut_off:
             named = named[:-1] or named
         text = transcript(lines).casefold()
         # A subject with no word in the text was invented, or copied from the prompt's example.
-        subjects = [
-            s for s in map(_plain, named) if any(word[:5] in text for word in s.casefold().split()[-1:])
-        ]
+        subjects = [s for s in map(_plain, named) if any(word[:5] in text for word in s.casefold().split()[-1:])]
         if not subjects:
             host.record("empty_output")
-            subjects = [
-                _plain(clip(lines[0].text, lambda start: host.count_text(start) <= length)) or "untitled"
-            ]
+            subjects = [_plain(clip(lines[0].text, lambda start: host.count_text(start) <= length)) or "untitled"]
         return tuple(dict.fromkeys(subjects))
 
     async def _find(
@@ -172,9 +167,7 @@ class Hierarchical:
         """Walks down the index to a record, asking the model at each level."""
         for _ in range(MOST_LEVELS):
             # Where topics share a subject the newest comes first, and the next fetch can take the one before.
-            options = {
-                subject: topic for topic in topics if topic not in fetched for subject in topic.subjects
-            }
+            options = {subject: topic for topic in topics if topic not in fetched for subject in topic.subjects}
             subject = options and await self._choose(_listing(topics), list(options), message, fetched, host)
             if not subject:
                 break
@@ -193,9 +186,7 @@ class Hierarchical:
         length = max(map(host.count_text, calls)) + 16
 
         def call(piece: Sequence[Line]) -> Call:
-            messages = prompt(
-                self.fetch_prompt, index=index, message=piece[0].text, fetched=list(fetched.values())
-            )
+            messages = prompt(self.fetch_prompt, index=index, message=piece[0].text, fetched=list(fetched.values()))
             if self.tool_calling == "native":
                 return Call("fetch", messages, length + 32, tools=FETCH_TOOL)
             return Call("fetch", messages, length, choices=tuple({**calls, f'fetch("{NO_SUBJECT}")': None}))
@@ -215,9 +206,7 @@ class Hierarchical:
 def _first_turns(messages: Messages, tokens: int, host: Host) -> Messages:
     """As many whole turns as a record holds, and at least one."""
     ends = [i for i, message in enumerate(messages) if i and message.role == "user"] + [len(messages)]
-    turns = most_that_fit(
-        len(ends), lambda n: host.count_text(transcript(lines_of(messages[: ends[n - 1]]))) <= tokens
-    )
+    turns = most_that_fit(len(ends), lambda n: host.count_text(transcript(lines_of(messages[: ends[n - 1]]))) <= tokens)
     return messages[: ends[max(turns, 1) - 1]]
 
 

@@ -9,10 +9,6 @@ class Noop:
     """Sends the whole history, until the window overflows."""
 
     def build_context(
-        self,
-        system_prompt: str,
-        history: Sequence[ChatMessage],
-        max_context_length: int,
-        get_token_count: TokenCounter,
+        self, system_prompt: str, history: Sequence[ChatMessage], max_context_length: int, get_token_count: TokenCounter
     ) -> list[ChatMessage]:
         return [system_message(system_prompt), *history]

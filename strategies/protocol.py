@@ -47,9 +47,7 @@ class Host:
     count_text: Callable[[str], int]
     complete: Callable[[Call], Awaitable[Completion]]
     record: Callable[[Event], None] = lambda event: None
-    discard: Callable[[frozenset[int]], None] = lambda positions: (
-        None
-    )  # messages that a filter left nothing of
+    discard: Callable[[frozenset[int]], None] = lambda positions: None  # messages that a filter left nothing of
 
     @property
     def budget(self) -> int:

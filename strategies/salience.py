@@ -27,9 +27,7 @@ def sentences(text: str) -> list[str]:
 
 def salience(sentence: str, role: str) -> int:
     """0 for chatter, up to 6 for a user's decision that names something."""
-    particular = (
-        2 if _IDENTIFIER.search(sentence) or _NAME.search(sentence) else bool(_FIGURE.search(sentence))
-    )
+    particular = 2 if _IDENTIFIER.search(sentence) or _NAME.search(sentence) else bool(_FIGURE.search(sentence))
     personal, settled = bool(_PERSONAL.search(sentence)), bool(_SETTLED.search(sentence))
     if not (particular or settled or (personal and role == "user")):
         return 0

@@ -8,10 +8,10 @@ from strategies.plain import lift
 from strategies.prompting import (
     Line,
     aside,
-    check_shares,
-    lines_of,
     ask_about,
+    check_shares,
     check_template,
+    lines_of,
     prompt,
     sources_of,
     transcript,
@@ -79,17 +79,13 @@ class Selective:
         tail_room = int((host.budget - overhead) * (1 - self.keep_share))
         if host.count((host.system, *state.tail)) <= (overhead + tail_room if state.fired else host.budget):
             return state
-        older, tail = split(
-            state.tail, lambda kept: host.count((host.system, *kept)) <= overhead + tail_room // 3
-        )
+        older, tail = split(state.tail, lambda kept: host.count((host.system, *kept)) <= overhead + tail_room // 3)
         if not older:
             return state
         host.record("compaction")
         excerpts = tuple([excerpt for old in older for excerpt in await self._filter(old, host)])
         before = frozenset().union(*(m.sources for m in older + state.digest))
-        state, excerpts = _keeping(
-            replace(state, tail=tail, fired=True), excerpts, host.budget - tail_room, host
-        )
+        state, excerpts = _keeping(replace(state, tail=tail, fired=True), excerpts, host.budget - tail_room, host)
         host.discard(before - sources_of([excerpt.line for excerpt in excerpts]))
         if not state.handed_over and state.kept == excerpts:
             return state
@@ -156,9 +152,7 @@ class Selective:
         return replace(line, text=reply.text.strip())
 
 
-def _keeping(
-    state: Filtered, new: tuple[Excerpt, ...], limit: int, host: Host
-) -> tuple[Filtered, tuple[Excerpt, ...]]:
+def _keeping(state: Filtered, new: tuple[Excerpt, ...], limit: int, host: Host) -> tuple[Filtered, tuple[Excerpt, ...]]:
     """The excerpts that clear the lowest bar at which they fit, and the state that keeps them if they do."""
     excerpts = state.kept + new
     for bar in range(HIGHEST_BAR if state.handed_over else LOWEST_BAR, HIGHEST_BAR + 1):

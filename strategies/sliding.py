@@ -20,11 +20,7 @@ class SlidingWindow:
             raise ValueError(f"buffer_tokens must not be negative, not {self.buffer_tokens}")
 
     def build_context(
-        self,
-        system_prompt: str,
-        history: Sequence[ChatMessage],
-        max_context_length: int,
-        get_token_count: TokenCounter,
+        self, system_prompt: str, history: Sequence[ChatMessage], max_context_length: int, get_token_count: TokenCounter
     ) -> list[ChatMessage]:
         system, budget = system_message(system_prompt), max_context_length - self.buffer_tokens
         tails = Tails(len(history), lambda i: history[i]["role"], self.allow_orphaned_assistant_messages)

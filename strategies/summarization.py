@@ -1,6 +1,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal
 
 from strategies.messages import Message, Messages, Note
@@ -50,9 +51,7 @@ class Summarization:
     def __post_init__(self) -> None:
         check_shares(threshold=self.threshold, summary_share=self.summary_share, tail_share=self.tail_share)
         if self.summary_share + self.tail_share >= self.threshold:
-            raise ValueError(
-                "summary_share plus tail_share must be below threshold, or every turn would compact"
-            )
+            raise ValueError("summary_share plus tail_share must be below threshold, or every turn would compact")
         if self.structured and not self.must_include:
             raise ValueError("structured summaries take their fields from must_include, which is empty")
         variables = (
@@ -112,10 +111,8 @@ class Summarization:
         rewrite = self.fold == "rewrite" or self.structured
         limit = max(limit, 1)
         while lines:
-            previous = summary.text if rewrite else ""
-            reply, piece, lines = await ask_about(
-                lines, lambda p, old=previous: self._call(old, p, limit, host), host
-            )  # type: ignore[misc]
+            call = partial(self._call, summary.text if rewrite else "", limit=limit, host=host)
+            reply, piece, lines = await ask_about(lines, call, host)
             if reply is None or not (text := self._cleaned(reply, host)):
                 return None
             if lines:
@@ -154,17 +151,10 @@ class Summarization:
             cite=self.cite_sources,
         )
         if not self.structured:
-            return Call(
-                "summary", messages, length, pattern=self._bullets if self.prompt == "summary" else ""
-            )
+            return Call("summary", messages, length, pattern=self._bullets if self.prompt == "summary" else "")
         facts = {"type": "array", "items": {"type": "string"}, "maxItems": max(limit // 40, 2)}
         fields = dict.fromkeys(self.must_include, facts)
-        schema = {
-            "type": "object",
-            "properties": fields,
-            "required": list(fields),
-            "additionalProperties": False,
-        }
+        schema = {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
         return Call("summary", messages, limit, schema=json.dumps(schema))
 
     def _cleaned(self, reply: Completion, host: Host) -> str:

@@ -48,14 +48,9 @@ def bench(tmp_path):
         given = {override.split("=")[0] for override in overrides}
         defaults = [f"model={MODEL}", "latency.turns=0", f"out={tmp_path}/run{next(numbers)}"]
         folder = run(collect_jobs(["-m", *(d for d in defaults if d.split("=")[0] not in given), *overrides]))
-        tables = {
-            name: pd.read_parquet(folder / f"{name}.parquet")
-            for name in ("probes", "turns", "calls", "latency")
-        }
+        tables = {name: pd.read_parquet(folder / f"{name}.parquet") for name in ("probes", "turns", "calls", "latency")}
         manifest = json.loads((folder / "run.json").read_text())
-        assert "Failing" in str(overrides) or not any(cell["error"] for cell in manifest["cells"]), manifest[
-            "cells"
-        ]
+        assert "Failing" in str(overrides) or not any(cell["error"] for cell in manifest["cells"]), manifest["cells"]
         return SimpleNamespace(
             folder=folder, manifest=manifest, summary=summarize(load([folder]), ReportConfig()), **tables
         )

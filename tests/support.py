@@ -70,15 +70,8 @@ def history(*turns):
 
 
 def chatter(exchanges, start=0):
-    pair = (
-        "how does thing {} work then, if it works at all?",
-        "it turns round and round until it stops, thing {}.",
-    )
-    return [
-        text.format(chr(97 + n % 26) * (1 + n // 26 % 3))
-        for n in range(start, start + exchanges)
-        for text in pair
-    ]
+    pair = ("how does thing {} work then, if it works at all?", "it turns round and round until it stops, thing {}.")
+    return [text.format(chr(97 + n % 26) * (1 + n // 26 % 3)) for n in range(start, start + exchanges) for text in pair]
 
 
 class Stage:
@@ -129,9 +122,7 @@ class Reader:
         await asyncio.sleep(0)
         text = raw_tokenizer().decode(request.ids)
         reply = self.rule(text, request)
-        ids = raw_tokenizer().encode(
-            self._reply(text, request) if reply is None else reply, add_special_tokens=False
-        )
+        ids = raw_tokenizer().encode(self._reply(text, request) if reply is None else reply, add_special_tokens=False)
         kept = ids[: request.max_tokens]
         return Response(raw_tokenizer().decode(kept), max(len(kept), 1), len(ids) > len(kept))
 

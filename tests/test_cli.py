@@ -71,17 +71,11 @@ def test_a_bare_run_compares_everything_and_writes_one_folder(reader, tmp_path, 
         " ".join(summary["cell"])
         == "noop count count_fit sliding summarization hierarchical selective full oracle blind"
     )
-    promised = (
-        "cell strategy window buffer_tokens probes recall recall_low recall_high early_recall retention"
-    )
-    assert {*promised.split(), "overflow_rate", "tokens_per_turn", "ttft_p50_ms", "ttft_p95_ms"} <= set(
-        summary
-    )
+    promised = "cell strategy window buffer_tokens probes recall recall_low recall_high early_recall retention"
+    assert {*promised.split(), "overflow_rate", "tokens_per_turn", "ttft_p50_ms", "ttft_p95_ms"} <= set(summary)
     assert len(list(folder.glob("plots/*.png"))) == len(list(folder.glob("plots/*.svg"))) == 10
     printed = capsys.readouterr().out
-    assert (
-        "early recall" in printed and "auto: no NVIDIA GPU" in printed and printed.endswith("report.html\n")
-    )
+    assert "early recall" in printed and "auto: no NVIDIA GPU" in printed and printed.endswith("report.html\n")
     assert "| sliding |" in (folder / "summary.md").read_text()
 
 
@@ -99,19 +93,19 @@ def test_a_finished_run_is_never_overwritten(bench, capsys):
     assert "finished run" in capsys.readouterr().err and (folder / "probes.parquet").read_bytes() == before
 
 
-def test_an_engine_fault_stops_the_run_and_the_same_command_resumes(
-    bench, reader, tmp_path, capsys, quick_report
-):
+def test_an_engine_fault_stops_the_run_and_the_same_command_resumes(bench, reader, tmp_path, capsys, quick_report):
     def crash(text, request):
-        if len(reader.requests) >= 30:
+        if len(finished) == 29:
             raise RuntimeError("engine died")
+        finished.append(request)
 
+    finished = []
     overrides = ["strategy=sliding,summarization", "latency.turns=0", f"model={MODEL}"]
     command = ["run", "-m", *overrides, f"out={tmp_path}/resumed"]
     reader.rule = crash
     assert main(command) == 2 and main(["report", f"{tmp_path}/resumed"]) == 2
     assert re.search("(?s)engine died.*unfinished", capsys.readouterr().err)
-    finished, reader.requests, reader.rule = reader.requests[:29], [], lambda text, request: None
+    reader.requests, reader.rule = [], lambda text, request: None
     assert main(command) == 0 and not set(finished) & set(reader.requests)
     uninterrupted = bench(*overrides, "store=false").probes
     assert pd.read_parquet(tmp_path / "resumed/probes.parquet").astype(str).equals(uninterrupted.astype(str))
@@ -136,9 +130,7 @@ def test_a_sweep_over_seeds_gets_a_verdict_for_each(tmp_path, quick_report):
 
 
 def test_compare_is_a_gate(bench, capsys):
-    sliding, count, both = (
-        str(bench(*NONE, f"strategy={s}").folder) for s in ("sliding", "count", "count,sliding")
-    )
+    sliding, count, both = (str(bench(*NONE, f"strategy={s}").folder) for s in ("sliding", "count", "count,sliding"))
     assert main(["compare", sliding, count]) == 1 and "retention" in capsys.readouterr().out
     assert main(["compare", sliding, count, "--margin", "0.9"]) == 0
     assert main(["compare", count, sliding]) == 0
@@ -160,19 +152,10 @@ def test_rescore_judge_and_export(bench, reader, labelled, capsys, quick_report)
     )
     run = bench("strategy=full,blind", *labelled())
     replayed = len(reader.requests)
-    assert (
-        list(run.probes["score"]) == [1, 0]
-        and main(["rescore", str(run.folder), "--scorer", "locomo_f1"]) == 0
-    )
-    assert (
-        list(pd.read_csv(run.folder / "summary.csv")["score"]) == [0.4, 0]
-        and len(reader.requests) == replayed
-    )
+    assert list(run.probes["score"]) == [1, 0] and main(["rescore", str(run.folder), "--scorer", "locomo_f1"]) == 0
+    assert list(pd.read_csv(run.folder / "summary.csv")["score"]) == [0.4, 0] and len(reader.requests) == replayed
     assert main(["rescore", str(run.folder), "--scorer", "match", "--judge", MODEL]) == 0
-    assert pd.read_csv(run.folder / "summary.csv")[["recall", "judge_score"]].to_numpy().tolist() == [
-        [1, 1],
-        [0, 0],
-    ]
+    assert pd.read_csv(run.folder / "summary.csv")[["recall", "judge_score"]].to_numpy().tolist() == [[1, 1], [0, 0]]
     assert re.search(f"Judge: {MODEL}.*not the dataset's official", capsys.readouterr().out)
     assert main(["export", str(run.folder)]) == 0
     assert json_lines(run.folder / "answers/2-blind.jsonl") == [{"question_id": "#1:0", "hypothesis": "Pass"}]

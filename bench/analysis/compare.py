@@ -50,9 +50,7 @@ def _pairs(a: Results, b: Results) -> list[tuple[CellInfo, CellInfo]]:
         return [(a.cells[0], b.cells[0])]
 
     def own(cell: CellInfo) -> dict[str, object]:
-        return {
-            k: v for k, v in cell.settings.items() if k.startswith(("strategy", "window", "buffer_tokens"))
-        }
+        return {k: v for k, v in cell.settings.items() if k.startswith(("strategy", "window", "buffer_tokens"))}
 
     pairs = []
     for new in b.cells:

@@ -11,29 +11,8 @@ from bench.errors import UserError
 from bench.records import TABLES, read_manifest, schema_of
 
 # Too large to hold for a whole run; the viewer reads a sample of them.
-_TEXT = {
-    "prompt",
-    "notes",
-    "note_kinds",
-    "evidence",
-    "rivals",
-    "rubric",
-    "stale",
-    "answers",
-    "output",
-    "resumes_at",
-}
-_NOT_SETTINGS = (
-    "out",
-    "store",
-    "judge",
-    "report.",
-    "latency.",
-    "engine.",
-    "dataset.",
-    "seed",
-    "system_prompt",
-)
+_TEXT = {"prompt", "notes", "note_kinds", "evidence", "rivals", "rubric", "stale", "answers", "output", "resumes_at"}
+_NOT_SETTINGS = ("out", "store", "judge", "report.", "latency.", "engine.", "dataset.", "seed", "system_prompt")
 
 
 @dataclass(frozen=True)
@@ -64,11 +43,7 @@ class CellInfo:
     @property
     def basis(self) -> tuple[Any, ...]:
         """Cells can be compared when these are the same."""
-        return (
-            self.recorded["data"]["sha256"],
-            self.config["dataset"]["scorer"],
-            self.recorded["scoring_version"],
-        )
+        return (self.recorded["data"]["sha256"], self.config["dataset"]["scorer"], self.recorded["scoring_version"])
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -98,10 +73,7 @@ class Results:
         for basis in dict.fromkeys(cell.basis for cell in self.cells):
             cells = [cell for cell in self.cells if cell.basis == basis]
             names = [cell.name for cell in cells]
-            tables = (
-                table[table["cell"].isin(names)]
-                for table in (self.probes, self.turns, self.calls, self.latency)
-            )
+            tables = (table[table["cell"].isin(names)] for table in (self.probes, self.turns, self.calls, self.latency))
             parts.append(Results(cells, self.problems, *tables))
         return parts
 
@@ -139,19 +111,13 @@ def _renamed(cells: list[CellInfo], problems: list[str]) -> list[CellInfo]:
 
         def varies(key: str, own: dict[str, Any] = own) -> bool:
             scope = "strategy" if key.startswith("strategy.") else "model" if key == "revision" else None
-            return any(
-                other.get(key) != own[key] for other in settings if not scope or other[scope] == own[scope]
-            )
+            return any(other.get(key) != own[key] for other in settings if not scope or other[scope] == own[scope])
 
-        shown = [
-            key for key in own if key != "strategy" and not key.endswith(".buffer_tokens") and varies(key)
-        ]
+        shown = [key for key in own if key != "strategy" and not key.endswith(".buffer_tokens") and varies(key)]
         data = [f"data={cell.basis[0][:6]}"] if any(other.basis != cell.basis for other in cells) else []
         name = " ".join([cell.strategy, *(f"{key}={own[key]}" for key in shown), *data])
         if name in distinct:
-            problems.append(
-                f"{name} is in more than one run; the one in {distinct[name].folder.name} is shown"
-            )
+            problems.append(f"{name} is in more than one run; the one in {distinct[name].folder.name} is shown")
         distinct.setdefault(name, replace(cell, name=name))
     return list(distinct.values())
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.special import ndtri, stdtrit
+from scipy.special import betaincinv, ndtri, stdtrit
 
 ALPHA, POWER = 0.05, 0.8
 MOST_CONVERSATIONS = 100_000
@@ -25,24 +25,24 @@ class Estimate:
 
 
 def share(hits: ArrayLike, conversations: ArrayLike) -> Estimate:
-    """Wilson's interval on the effective sample size, after Korn and Graubard."""
+    """Clopper and Pearson's interval on the effective sample size, after Korn and Graubard."""
     values = np.asarray(hits, dtype=float)
     mean, variance, clusters = _clustered_mean(values, conversations)
     if clusters < 2:
         return Estimate(mean, conversations=clusters)
     independent = mean * (1 - mean) / len(values)
-    # All hits or all misses say nothing of the clustering, so assume the worst.
-    size = len(values) * independent / max(variance, independent) if independent else clusters
-    t = float(stdtrit(clusters - 1, 1 - ALPHA / 2))
-    centre = (mean + t * t / (2 * size)) / (1 + t * t / size)
-    half = t * math.sqrt(mean * (1 - mean) / size + (t / (2 * size)) ** 2) / (1 + t * t / size)
-    low, high = min(max(centre - half, 0.0), mean), max(min(centre + half, 1.0), mean)
+    if independent:
+        few = float(ndtri(1 - ALPHA / 2) / stdtrit(clusters - 1, 1 - ALPHA / 2)) ** 2
+        size = few * len(values) * independent / max(variance, independent)
+    else:
+        size = clusters  # all hits or all misses say nothing of the clustering, so assume the worst
+    right, wrong = size * mean, size * (1 - mean)
+    low = float(betaincinv(right, wrong + 1, ALPHA / 2)) if right else 0.0
+    high = float(betaincinv(right + 1, wrong, 1 - ALPHA / 2)) if wrong else 1.0
     return Estimate(mean, low, high, math.sqrt(variance), clusters)
 
 
-def difference(
-    first: ArrayLike, second: ArrayLike, conversations: ArrayLike, alpha: float = ALPHA
-) -> Estimate:
+def difference(first: ArrayLike, second: ArrayLike, conversations: ArrayLike, alpha: float = ALPHA) -> Estimate:
     """First minus second, over the same probes."""
     values = np.asarray(first, dtype=float) - np.asarray(second, dtype=float)
     mean, variance, clusters = _clustered_mean(values, conversations)

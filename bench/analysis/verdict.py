@@ -1,7 +1,7 @@
 """What to ship, how sure that is, and what should give the reader pause."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
@@ -11,6 +11,7 @@ from bench.analysis.results import CellInfo, Results
 from bench.analysis.statistics import Estimate, conversations_needed, gaps_to_best
 from bench.config import ReportConfig
 
+SMALL_LEAD = 0.02  # a smaller one is not worth the conversations that it would take to show
 MOST_OVERFLOW, LOW_ORACLE, MOST_NAMED = 0.01, 0.7, 6
 
 
@@ -26,14 +27,10 @@ class Verdict:
 
 def decide(results: Results, summary: pd.DataFrame, options: ReportConfig) -> Verdict:
     measure = headline(results, options.metric)
-    reasons = {
-        str(name): _unfit(row, measure) or _beyond_limits(row, options) for name, row in summary.iterrows()
-    }
+    reasons = {str(name): _unfit(row, measure) or _beyond_limits(row, options) for name, row in summary.iterrows()}
     excluded = {name: reason for name, reason in reasons.items() if reason}
     warnings = _warnings(results, summary)
-    ranked = summary.drop(index=list(excluded)).sort_values(
-        [measure.key, "tokens_per_turn"], ascending=[False, True]
-    )
+    ranked = summary.drop(index=list(excluded)).sort_values([measure.key, "tokens_per_turn"], ascending=[False, True])
     if ranked.empty:
         return Verdict(
             measure, None, [], excluded, ["No cell qualifies; the table gives the reason for each."], warnings
@@ -47,9 +44,7 @@ def decide(results: Results, summary: pd.DataFrame, options: ReportConfig) -> Ve
     tied = [name for name, gap in gaps.items() if not gap.low > 0]
     sentences = _sentences(ranked, measure, gaps, tied)
     if not results.has_model:
-        sentences.append(
-            "No model ran: retention says that the evidence is in the prompt, not that it would be read."
-        )
+        sentences.append("No model ran: retention says that the evidence is in the prompt, not that it would be read.")
     cell = next(cell for cell in results.cells if cell.name == best)
     return Verdict(measure, cell, tied, excluded, sentences, warnings)
 
@@ -85,9 +80,7 @@ def _beyond_limits(row: Any, options: ReportConfig) -> str:
     return ""
 
 
-def _sentences(
-    ranked: pd.DataFrame, measure: Measure, gaps: dict[str, Estimate], tied: list[str]
-) -> list[str]:
+def _sentences(ranked: pd.DataFrame, measure: Measure, gaps: dict[str, Estimate], tied: list[str]) -> list[str]:
     best = ranked.iloc[0]
     low, high = best[f"{measure.key}_low"], best[f"{measure.key}_high"]
     interval = "" if math.isnan(low) else f" (95% interval {low:.0%} to {high:.0%})"
@@ -107,18 +100,17 @@ def _sentences(
         f"No clear winner. {best['cell']} scored highest, with {figure}.",
         f"The data can't tell it from {_listed(tied)}.",
     ]
-    closest = next((name for name in tied if gaps[name].value > 0), tied[0])
+    closest = next((name for name in tied if gaps[name].value >= SMALL_LEAD), tied[0])
     gap = gaps[closest]
+    lead = max(gap.value, SMALL_LEAD)
     if gap.conversations < 2:
         sentences.append("One conversation can't show a difference: run at least six.")
-    elif needed := conversations_needed(gap, len(gaps)):
+    elif needed := conversations_needed(replace(gap, value=lead), len(gaps)):
         more = float(f"{needed - gap.conversations:.2g}")
         sentences.append(
-            f"If its {100 * gap.value:.1f}-point lead over {closest} is real, "
-            f"about {more:,.0f} more conversations would show it."
+            f"If it really leads {closest} by {100 * lead:.0f} points, about {more:,.0f} more "
+            f"conversation{'s' * (more > 1)} would show it."
         )
-    else:
-        sentences.append("They score alike, so more conversations are unlikely to part them: choose by cost.")
     cheapest = ranked.loc[[best["cell"], *tied]].sort_values("tokens_per_turn", kind="stable").iloc[0]
     if cheapest["cell"] != best["cell"]:
         sentences.append(
@@ -132,8 +124,8 @@ def _warnings(results: Results, summary: pd.DataFrame) -> list[str]:
     warnings = list(results.problems)
     strategies = summary[~summary["control"]]
     left_out = results.probes.groupby("cell")["left_out"].max()
-    idle = strategies[(strategies["strategy"] != "noop") & (strategies["compactions"] == 0)].index
-    if idle := [name for name in idle if left_out.get(name) == 0]:
+    quiet = strategies[(strategies["strategy"] != "noop") & (strategies["compactions"] == 0)].index
+    if idle := [name for name in quiet if left_out.get(name) == 0]:
         warnings.append(f"{_listed(idle)} never fired: every question saw the whole history.")
     if not strategies.empty:
         lengths = results.probes.groupby("conversation")["conversation_tokens"].max()

@@ -24,9 +24,7 @@ class ChatTemplate:
     def __init__(self, tokenizer: Any, options: Mapping[str, Any]) -> None:
         self._tokenizer, self._options = tokenizer, dict(options)
         if not tokenizer.chat_template:
-            raise UserError(
-                f"{tokenizer.name_or_path} has no chat template: choose an instruction-tuned model"
-            )
+            raise UserError(f"{tokenizer.name_or_path} has no chat template: choose an instruction-tuned model")
         self.source: str = tokenizer.get_chat_template()
         controls = [
             token.content

@@ -58,16 +58,12 @@ class Beam:
 
 
 def _folder_records(folder: Path) -> Iterator[Record]:
-    numbered = sorted(
-        (path for path in folder.iterdir() if path.name.isdecimal()), key=lambda path: int(path.name)
-    )
+    numbered = sorted((path for path in folder.iterdir() if path.name.isdecimal()), key=lambda path: int(path.name))
     if not numbered:
         raise UserError(f"{folder} holds no numbered chat folders")
     for chat in numbered:
         truncated = chat / "chat_trunecated.json"  # so spelt, and preferred, by the official runner
-        batches = [
-            batch for _, batch in read_records(truncated if truncated.exists() else chat / "chat.json")
-        ]
+        batches = [batch for _, batch in read_records(truncated if truncated.exists() else chat / "chat.json")]
         _, questions = next(read_records(chat / "probing_questions" / "probing_questions.json"))
         yield str(chat), {"conversation_id": chat.name, "chat": batches, "probing_questions": questions}
 
@@ -81,21 +77,10 @@ def _conversation(item: _Chat) -> Conversation:
         answerable = ability != "abstention"
         for number, question in enumerate(questions):
             evidence = sessions.evidence(_leaves(question.source_chat_ids), answerable)
-            answers, source_id = (
-                (question.gold,) if answerable else (),
-                f"{item.conversation_id}:{ability}:{number}",
-            )
+            answers, source_id = ((question.gold,) if answerable else (), f"{item.conversation_id}:{ability}:{number}")
             rubric = tuple(question.rubric)
             probes.append(
-                Probe(
-                    question.question,
-                    answers,
-                    evidence,
-                    sessions.end,
-                    ability,
-                    source_id=source_id,
-                    rubric=rubric,
-                )
+                Probe(question.question, answers, evidence, sessions.end, ability, source_id=source_id, rubric=rubric)
             )
     return sessions.conversation(item.conversation_id, probes)
 
@@ -113,11 +98,7 @@ def _turns(nested: Any) -> Iterator[Any]:
 
 def _leaves(nested: Any) -> list[Any]:
     if isinstance(nested, dict | list):
-        return [
-            leaf
-            for part in (nested.values() if isinstance(nested, dict) else nested)
-            for leaf in _leaves(part)
-        ]
+        return [leaf for part in (nested.values() if isinstance(nested, dict) else nested) for leaf in _leaves(part)]
     return [] if nested is None else [nested]
 
 

@@ -71,14 +71,10 @@ class Chat(Planting):
         first = parts[0]
         messages = tuple(message for part in parts for message in part.messages)
         tools = {
-            json.dumps(tool, ensure_ascii=False): None
-            for part in parts
-            for tool in json.loads(part.tools or "[]")
+            json.dumps(tool, ensure_ascii=False): None for part in parts for tool in json.loads(part.tools or "[]")
         }
         flaws = [flaw for part in parts for flaw in part.flaws]
-        flaws += [
-            "conversations joined under another's system prompt" for p in parts if p.system != first.system
-        ]
+        flaws += ["conversations joined under another's system prompt" for p in parts if p.system != first.system]
         random = Random(f"chat {seed} {first.id}")
         values = Values(random, avoid="\n".join([first.system, *(message.text for message in messages)]))
         # A fact goes only where the user is about to speak, never into a tool loop.
@@ -92,9 +88,7 @@ class Chat(Planting):
         return replace(joined, probes=probes + derive_probes(joined, self.derived, random))
 
 
-def _complain_of_each(
-    error: ValidationError, where: str, rows: Sequence[str] | None, complain: Complain
-) -> None:
+def _complain_of_each(error: ValidationError, where: str, rows: Sequence[str] | None, complain: Complain) -> None:
     """A table's message has a line of its own, which says more than its index."""
     for problem in error.errors():
         path = problem["loc"]

@@ -42,9 +42,7 @@ class Conversation:
         """A hash of what a model is shown and asked, which is the same in every release."""
         messages = [(message.role, message.text) for message in self.messages]
         probes = [(probe.question, probe.answers, probe.evidence, probe.after) for probe in self.probes]
-        return hashlib.sha256(
-            json.dumps([self.id, self.system, self.tools, messages, probes]).encode()
-        ).hexdigest()
+        return hashlib.sha256(json.dumps([self.id, self.system, self.tools, messages, probes]).encode()).hexdigest()
 
 
 class Source(Protocol):

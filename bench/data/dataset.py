@@ -59,11 +59,7 @@ class Dataset:
             conversations = islice(conversations, settings.limit)
         for conversation in conversations:
             kinds.update(probe.kind for probe in conversation.probes)
-            probes = [
-                probe
-                for probe in conversation.probes
-                if settings.kinds is None or probe.kind in settings.kinds
-            ]
+            probes = [probe for probe in conversation.probes if settings.kinds is None or probe.kind in settings.kinds]
             if settings.max_probes and settings.max_probes < len(probes):
                 random = Random(f"probes {self._config.seed} {conversation.id}")
                 probes = [probes[i] for i in sorted(random.sample(range(len(probes)), settings.max_probes))]
@@ -77,9 +73,7 @@ class Dataset:
             if probes:
                 yield replace(conversation, id=name, probes=tuple(probes), system=system)
         if not kinds:
-            raise UserError(
-                f"{getattr(source, 'path', None) or self.name} holds no conversations with questions"
-            )
+            raise UserError(f"{getattr(source, 'path', None) or self.name} holds no conversations with questions")
         if unknown := set(settings.kinds or ()) - kinds:
             raise UserError(
                 f"dataset.kinds: no question is of kind {min(unknown)}; there are {', '.join(sorted(kinds))}"

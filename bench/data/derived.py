@@ -28,22 +28,14 @@ def derive_probes(conversation: Conversation, most: int, random: Random) -> tupl
             candidates += [(position, call, path, value) for path, value in _values(message.content)]
     random.shuffle(candidates)
 
-    text = "\n".join(
-        [conversation.system, conversation.tools, *(message.text for message in messages)]
-    ).casefold()
+    text = "\n".join([conversation.system, conversation.tools, *(message.text for message in messages)]).casefold()
     probes: dict[int, Probe] = {}
     for position, call, path, value in candidates:
         if len(probes) == most:
             break
         question = f"What exactly was {path or 'the value'} in the result of {call}?"
-        if (
-            position not in probes
-            and text.count(value.casefold()) == 1
-            and states(messages[position].content, value)
-        ):
-            probes[position] = Probe(
-                question, (value,), (position,), len(messages) - 1, "tool result", planted=True
-            )
+        if position not in probes and text.count(value.casefold()) == 1 and states(messages[position].content, value):
+            probes[position] = Probe(question, (value,), (position,), len(messages) - 1, "tool result", planted=True)
     return tuple(probes[position] for position in sorted(probes))
 
 

@@ -44,9 +44,7 @@ def read_records(path: Path, complain: Complain = refuse) -> Iterator[Record]:
             with opener(path, "rt", encoding="utf-8-sig", newline="") as text:
                 yield from readers[suffix](text, path, complain)
         else:
-            raise UserError(
-                f"{path}: the name must end in .json, .jsonl, .csv, .tsv (each may add .gz) or .parquet"
-            )
+            raise UserError(f"{path}: the name must end in .json, .jsonl, .csv, .tsv (each may add .gz) or .parquet")
     except UnicodeDecodeError as error:
         raise UserError(f"{path}: this is not UTF-8 text; save it as UTF-8") from error
     except (OSError, EOFError, zlib.error, pyarrow.ArrowException) as error:
@@ -80,11 +78,7 @@ def _json_lines(text: IO[str], path: Path, complain: Complain) -> Iterator[Recor
         try:
             yield where, from_json(line.strip())
         except ValueError as error:
-            cause = (
-                str(error)
-                .replace("line 1 ", "")
-                .replace("recursion limit", f"nesting limit of {MOST_NESTING}")
-            )
+            cause = str(error).replace("line 1 ", "").replace("recursion limit", f"nesting limit of {MOST_NESTING}")
             complain(f"{where}: not valid JSON: {cause}")
 
 

@@ -15,9 +15,7 @@ def local_or_hub(path: str | None, repository: str, file: str, revision: str) ->
     try:
         return Path(hf_hub_download(repository, file, repo_type="dataset", revision=revision))
     except Exception as error:
-        raise UserError(
-            f"can't download {file} from {repository}; fetch it and set dataset.path: {error}"
-        ) from error
+        raise UserError(f"can't download {file} from {repository}; fetch it and set dataset.path: {error}") from error
 
 
 def hub_records(

@@ -15,7 +15,9 @@ from bench.engines.store import cache_folder
 from bench.errors import UserError
 from bench.scoring.official import ADVERSARIAL, LOCOMO_KINDS
 
-URL = "https://raw.githubusercontent.com/snap-research/locomo/3eb6f2c585f5e1699204e3c3bdf7adc5c28cb376/data/locomo10.json"
+URL = (
+    "https://raw.githubusercontent.com/snap-research/locomo/3eb6f2c585f5e1699204e3c3bdf7adc5c28cb376/data/locomo10.json"
+)
 SHA256 = "79fa87e90f04081343b8c8debecb80a9a6842b76a7aa537dc9fdf651ea698ff4"
 
 
@@ -63,10 +65,7 @@ def _conversation(sample: _Sample) -> Conversation:
             image = f" [shares {turn.blip_caption}]" if turn.blip_caption else ""
             text = f"{turn.speaker}: {turn.text}{image}"
             sessions.add(
-                "user" if turn.speaker == fields["speaker_a"] else "assistant",
-                text,
-                _ids(turn.dia_id)[0],
-                date,
+                "user" if turn.speaker == fields["speaker_a"] else "assistant", text, _ids(turn.dia_id)[0], date
             )
             date = None
     probes = (_probe(question, f"{sample.sample_id}:{n}", sessions) for n, question in enumerate(sample.qa))
@@ -83,12 +82,7 @@ def _probe(question: _Question, source_id: str, sessions: Sessions) -> Probe:
     evidence = sessions.evidence((turn for text in question.evidence for turn in _ids(text)), answerable)
     answers = (str(question.answer),) if answerable else ()
     return Probe(
-        question.question,
-        answers,
-        evidence,
-        sessions.end,
-        LOCOMO_KINDS[question.category],
-        source_id=source_id,
+        question.question, answers, evidence, sessions.end, LOCOMO_KINDS[question.category], source_id=source_id
     )
 
 

@@ -92,9 +92,7 @@ def to_conversation(log: Log) -> Conversation:
             raise ValueError(f"messages[{index}] has no content")
         text = _text(logged.content, flaws) or logged.refusal or ""
         if len(text) > MOST_MESSAGE_CHARS:
-            raise ValueError(
-                f"messages[{index}] is longer than the limit of {MOST_MESSAGE_CHARS:,} characters"
-            )
+            raise ValueError(f"messages[{index}] is longer than the limit of {MOST_MESSAGE_CHARS:,} characters")
         if logged.role == "system" and not messages:
             system.append(text)
         else:
@@ -108,17 +106,13 @@ def to_conversation(log: Log) -> Conversation:
     )
     tools = [tool if "type" in tool else {"type": "function", "function": tool} for tool in log.tools or ()]
     prompt = "\n\n".join(system) if system else DEFAULT_SYSTEM_PROMPT
-    return Conversation(
-        log.id, numbered(messages), probes, prompt, _as_json(tools) if tools else "", tuple(flaws)
-    )
+    return Conversation(log.id, numbered(messages), probes, prompt, _as_json(tools) if tools else "", tuple(flaws))
 
 
 def _text(content: Any, flaws: list[str]) -> str:
     if content is None:
         return ""
-    if isinstance(content, list) and all(
-        isinstance(p, str) or (isinstance(p, dict) and "type" in p) for p in content
-    ):
+    if isinstance(content, list) and all(isinstance(p, str) or (isinstance(p, dict) and "type" in p) for p in content):
         return "\n".join(_part_text(part, flaws) for part in content)
     return _as_json(content).replace("\r\n", "\n")
 
@@ -144,18 +138,11 @@ def _message(logged: _Message, text: str, earlier: list[Message], flaws: list[st
             return Message("user", f"[tool result] {text}")
         answered = calls[min(len(earlier) - start - 1, len(calls) - 1)]
         return Message("tool", text, tool_call_id=logged.tool_call_id or answered.id)
-    logged_calls = logged.tool_calls or (
-        [_Call(function=logged.function_call)] if logged.function_call else []
-    )
+    logged_calls = logged.tool_calls or ([_Call(function=logged.function_call)] if logged.function_call else [])
     if logged.role == "function_call":
         functions, text = _parsed(text), ""
-        logged_calls = [
-            _Call(function=f) for f in (functions if isinstance(functions, list) else [functions])
-        ]
-    made = (
-        ToolCall(c.id or f"call{n:05}", c.function.name, c.function.arguments)
-        for n, c in enumerate(logged_calls)
-    )
+        logged_calls = [_Call(function=f) for f in (functions if isinstance(functions, list) else [functions])]
+    made = (ToolCall(c.id or f"call{n:05}", c.function.name, c.function.arguments) for n, c in enumerate(logged_calls))
     return Message("assistant", text, tuple(made))
 
 
@@ -164,18 +151,12 @@ def _probe(probe: _Probe, name: str, positions: list[int], messages: list[Messag
     after = last if probe.after is None else probe.after
     for label, index in [("after", after), *(("evidence", index) for index in probe.evidence or ())]:
         if not 0 <= index <= last:
-            raise ValueError(
-                f"{name}: {label} index {index} is outside the messages, which run from 0 to {last}"
-            )
+            raise ValueError(f"{name}: {label} index {index} is outside the messages, which run from 0 to {last}")
         if index > after:
-            raise ValueError(
-                f"{name}: evidence index {index} comes after the question, which follows message {after}"
-            )
+            raise ValueError(f"{name}: evidence index {index} comes after the question, which follows message {after}")
     position = positions[after]
     if position < 0:
-        raise ValueError(
-            f"{name}: after index {after} is in the system prompt, before the conversation begins"
-        )
+        raise ValueError(f"{name}: after index {after} is in the system prompt, before the conversation begins")
     while position + 1 < len(messages) and messages[position + 1].role == "tool":
         position += 1  # a question can't come between a call and its results
     evidence = tuple(sorted({positions[index] for index in probe.evidence or ()} - {-1}))

@@ -12,16 +12,7 @@ from bench.data.files import Complain, Record, located
 from bench.data.log_format import CONTENT_KEYS, ROLE_KEYS
 from bench.errors import UserError
 
-_ID_KEYS = (
-    "conversation_id",
-    "conversation",
-    "session_id",
-    "session",
-    "thread_id",
-    "chat_id",
-    "dialogue_id",
-    "id",
-)
+_ID_KEYS = ("conversation_id", "conversation", "session_id", "session", "thread_id", "chat_id", "dialogue_id", "id")
 _ORDER_KEYS = ("turn", "turn_index", "message_index", "position", "order")
 _MESSAGE_KEYS = ("tool_calls", "tool_call_id", "function_call", "refusal", "name")
 
@@ -56,9 +47,7 @@ def _conversation(record: Any, columns: Columns, number: int) -> dict[str, Any]:
     if not isinstance(record, dict | list):
         raise ValueError("expected a conversation: an object with messages")
     fields = _plain_keys(record) if isinstance(record, dict) else {"messages": record}
-    messages = _pick(
-        fields, columns.messages, ("messages", "conversations", *_lists_of_messages(fields, columns))
-    )
+    messages = _pick(fields, columns.messages, ("messages", "conversations", *_lists_of_messages(fields, columns)))
     if messages is None:
         raise ValueError(
             f"no messages among {', '.join(fields)[:200]}: set dataset.columns.messages, "
@@ -66,9 +55,7 @@ def _conversation(record: Any, columns: Columns, number: int) -> dict[str, Any]:
         )
     if isinstance(messages, list):
         messages = [_message(_plain_keys(m), columns) if isinstance(m, dict) else m for m in messages]
-    name = _pick(
-        fields, columns.id, [key for key in ("id", *_ID_KEYS) if isinstance(fields.get(key), str | int)]
-    )
+    name = _pick(fields, columns.id, [key for key in ("id", *_ID_KEYS) if isinstance(fields.get(key), str | int)])
     return {
         "id": f"#{number}" if name in (None, "") else name,
         "messages": messages,
@@ -85,14 +72,10 @@ def _grouped(records: Iterator[Record], columns: Columns, complain: Complain) ->
         for where, record in records:
             with located(where, complain):
                 rows.execute("INSERT INTO rows VALUES (?, ?, ?, ?)", _row(record, where, columns))
-        names, total, where = rows.execute(
-            "SELECT count(DISTINCT name), count(*), min(place) FROM rows"
-        ).fetchone()
+        names, total, where = rows.execute("SELECT count(DISTINCT name), count(*), min(place) FROM rows").fetchone()
         if names == total > 1:
             raise UserError(f"{where}: no two rows share a conversation: set dataset.columns.id")
-        ordered = (
-            "SELECT name, place, message FROM rows ORDER BY min(rowid) OVER (PARTITION BY name), rank, rowid"
-        )
+        ordered = "SELECT name, place, message FROM rows ORDER BY min(rowid) OVER (PARTITION BY name), rank, rowid"
         for name, group in groupby(rows.execute(ordered), key=lambda row: row[0]):
             _, places, messages = zip(*group, strict=True)
             yield places[0], {"id": name, "messages": list(map(pickle.loads, messages)), "places": places}
@@ -128,9 +111,7 @@ def _message(fields: dict[str, Any], columns: Columns) -> dict[str, Any]:
 
 def _is_message(fields: dict[str, Any], columns: Columns) -> bool:
     roles = [_plain(columns.role).split(".")[0]] if columns.role else ROLE_KEYS
-    return any(key in fields for key in roles) and not (
-        "messages" in fields or _lists_of_messages(fields, columns)
-    )
+    return any(key in fields for key in roles) and not ("messages" in fields or _lists_of_messages(fields, columns))
 
 
 def _lists_of_messages(fields: dict[str, Any], columns: Columns) -> list[str]:

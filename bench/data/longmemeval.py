@@ -11,11 +11,7 @@ from bench.data.hub import local_or_hub
 from bench.data.sessions import Sessions
 
 REPOSITORY, REVISION = "xiaowu0162/longmemeval-cleaned", "98d7416c24c778c2fee6e6f3006e7a073259d48f"
-FILES = {
-    "oracle": "longmemeval_oracle.json",
-    "s": "longmemeval_s_cleaned.json",
-    "m": "longmemeval_m_cleaned.json",
-}
+FILES = {"oracle": "longmemeval_oracle.json", "s": "longmemeval_s_cleaned.json", "m": "longmemeval_m_cleaned.json"}
 
 
 class _Turn(Fields):
@@ -40,9 +36,7 @@ class LongMemEval:
     variant: Literal["oracle", "s", "m", "S", "M"] = "s"
 
     def conversations(self, seed: int) -> Iterator[Conversation]:
-        for where, record in read_records(
-            local_or_hub(self.path, REPOSITORY, FILES[self.variant.lower()], REVISION)
-        ):
+        for where, record in read_records(local_or_hub(self.path, REPOSITORY, FILES[self.variant.lower()], REVISION)):
             with located(where):
                 conversation = _conversation(_Question.model_validate(record))
             yield conversation
@@ -53,9 +47,7 @@ def _conversation(item: _Question) -> Conversation:
         raise ValueError("haystack_dates and haystack_sessions differ in length")
     sessions, marked = Sessions(), []
     # These dates, such as 2023/05/20 (Sat) 07:47, sort as text.
-    for date, turns in sorted(
-        zip(item.haystack_dates, item.haystack_sessions, strict=True), key=lambda s: s[0]
-    ):
+    for date, turns in sorted(zip(item.haystack_dates, item.haystack_sessions, strict=True), key=lambda s: s[0]):
         for number, turn in enumerate(turns):
             sessions.add(turn.role, turn.content, len(sessions.messages), None if number else date)
             marked += [sessions.end] if turn.has_answer else []

@@ -51,7 +51,5 @@ def _conversation(row: _Row, name: str) -> Conversation:
     evidence = sessions.evidence([row.desired_msg_index, row.desired_msg_index + 1], answerable=True)
     if evidence and history[evidence[-1]].content.strip() != row.answer.removeprefix(prefix).strip():
         sessions.flaws.append("answers that differ from their evidence")
-    probe = Probe(
-        question.content, (row.answer,), evidence, sessions.end, f"{row.n_needles} needles", rubric=(prefix,)
-    )
+    probe = Probe(question.content, (row.answer,), evidence, sessions.end, f"{row.n_needles} needles", rubric=(prefix,))
     return sessions.conversation(name, [probe])

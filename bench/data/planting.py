@@ -111,9 +111,7 @@ class Plan:
             if fact
         ]
         probes = []
-        for after in sorted(
-            {ends[_nearest(lengths, lengths[-1] * at)] - 1 for at in self.planting.checkpoints}
-        ):
+        for after in sorted({ends[_nearest(lengths, lengths[-1] * at)] - 1 for at in self.planting.checkpoints}):
             probes += [replace(probe, after=after) for probe in planted if probe.after <= after]
             for question in self.random.sample(self.unasked, self.planting.unanswerable):
                 probes.append(Probe(question, (), (), after, "unanswerable"))
@@ -122,9 +120,7 @@ class Plan:
     def _probe(self, fact: Fact, span: range, messages: Messages) -> Probe:
         stale = (fact.other,) if fact.kind == "update" else ()
         shapes = ["name"] if fact.shape == "name" else ["number", "code"]
-        rivals = tuple(
-            v for shape in shapes for v in self.values.drawn[shape] if v not in (fact.value, *stale)
-        )
+        rivals = tuple(v for shape in shapes for v in self.values.drawn[shape] if v not in (fact.value, *stale))
         evidence = tuple(i for i in span if fact.value in messages[i].content)
         return Probe(fact.question, (fact.value,), evidence, span[-1], fact.kind, True, stale, rivals)
 
@@ -137,15 +133,7 @@ def _fact(kind: str, entry: Mapping[str, Any], values: Values) -> Fact:
         texts = (fields.get(key, "") for key in ("say", "reply", "query", "result"))
         return exchange(*(Template(text).substitute(value=value, other=other) for text in texts))
 
-    return Fact(
-        kind,
-        entry["value"],
-        entry["ask"],
-        value,
-        other,
-        filled(entry),
-        filled(entry["twin"]) if other else (),
-    )
+    return Fact(kind, entry["value"], entry["ask"], value, other, filled(entry), filled(entry["twin"]) if other else ())
 
 
 def _nearest(ascending: Sequence[int], target: float) -> int:

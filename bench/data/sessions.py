@@ -40,6 +40,4 @@ class Sessions:
         if not self.messages:
             raise ValueError("the conversation has no messages")
         asked = tuple(probes)  # finding their evidence adds to the flaws
-        return Conversation(
-            name, tuple(self.messages), asked, flaws=tuple(self.flaws), dates=tuple(self._dates)
-        )
+        return Conversation(name, tuple(self.messages), asked, flaws=tuple(self.flaws), dates=tuple(self._dates))

@@ -22,9 +22,7 @@ def choose_engine(config: EngineConfig) -> tuple[str, str]:
         else:
             name, reason = "transformers", "there is an NVIDIA GPU, but vLLM is not installed"
     if name == "vllm" and not find_spec("vllm"):
-        raise UserError(
-            'vLLM is not installed: run pip install ".[vllm]" in the checkout, or use engine=transformers'
-        )
+        raise UserError('vLLM is not installed: run pip install ".[vllm]" in the checkout, or use engine=transformers')
     if name != "vllm" and config.arguments:
         from bench.engines.embedded import TransformersEngine
 
@@ -35,9 +33,7 @@ def choose_engine(config: EngineConfig) -> tuple[str, str]:
     return name, reason
 
 
-def start_engine(
-    name: str, config: EngineConfig, model: Model, window: int, longest: int, folder: Path
-) -> Engine:
+def start_engine(name: str, config: EngineConfig, model: Model, window: int, longest: int, folder: Path) -> Engine:
     if name == "vllm":
         from bench.engines.vllm import VllmEngine
 

@@ -48,9 +48,7 @@ class Dispatcher:
             await asyncio.wait(self._running)
 
     def _key(self, request: Request) -> bytes:
-        settings = json.dumps(
-            [self._scope, request.max_tokens, request.choices, request.pattern, request.schema]
-        )
+        settings = json.dumps([self._scope, request.max_tokens, request.choices, request.pattern, request.schema])
         return hashlib.sha256(settings.encode() + array("i", request.ids).tobytes()).digest()
 
     def _start_waiting(self) -> None:

@@ -6,7 +6,6 @@ from collections import deque
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import llguidance
 import llguidance.hf
@@ -49,9 +48,7 @@ class TransformersEngine:
         self._tokenizer = transformers.AutoTokenizer.from_pretrained(model.name, revision=model.hub_revision)
         self._model = load_weights(model, device, dtype or (cpu_dtype() if device == "cpu" else "auto"))
         stops = self._model.generation_config.eos_token_id
-        self._stops = sorted(
-            {*(stops if isinstance(stops, list) else [stops]), self._tokenizer.eos_token_id} - {None}
-        )
+        self._stops = sorted({*(stops if isinstance(stops, list) else [stops]), self._tokenizer.eos_token_id} - {None})
         self._cache_tokens = int(cache_gb * 2**30 / bytes_per_token(self._model))
         self._batch_size, self._step_tokens = batch_size, STEP_TOKENS.get(device, STEP_TOKENS["accelerator"])
         self._waiting: deque[_Job] = deque()
@@ -83,8 +80,7 @@ class TransformersEngine:
         self._thread.shutdown()
         self._cached.clear()
         del self._model
-        if torch.cuda.is_initialized():
-            torch.cuda.empty_cache()
+        torch.cuda.empty_cache()
 
     async def _serve(self) -> None:
         try:

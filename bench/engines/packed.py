@@ -34,9 +34,7 @@ class Track:
             self.write(layer, keys[:, :, :size], values[:, :, :size])
         self.computed = size
 
-    def write(
-        self, layer: int, keys: torch.Tensor, values: torch.Tensor
-    ) -> tuple[torch.Tensor, torch.Tensor]:
+    def write(self, layer: int, keys: torch.Tensor, values: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
         """Stores a layer's new keys and values, and returns all that it has."""
         if layer not in self.layers:
             self.layers[layer] = (self._reserve(keys), self._reserve(values))
@@ -83,14 +81,11 @@ def attention(
     sizes = [size for _, size in packed_work]
     outputs = []
     for (track, size), queries, new_keys, new_values in zip(
-        packed_work, query.split(sizes, 2), key.split(sizes, 2), value.split(sizes, 2), strict=True
+        packed_work, *(torch.split(states, sizes, 2) for states in (query, key, value)), strict=True
     ):
         keys, values = track.write(module.layer_idx, new_keys, new_values)
         if sliding_window:
-            keys, values = (
-                keys[:, :, -(sliding_window + size - 1) :],
-                values[:, :, -(sliding_window + size - 1) :],
-            )
+            keys, values = (keys[:, :, -(sliding_window + size - 1) :], values[:, :, -(sliding_window + size - 1) :])
         if size == 1:
             # The query heads that share a key head go through as one short sequence: one read of the cache.
             grouped = queries.reshape(1, keys.shape[1], -1, queries.shape[3])
@@ -101,7 +96,5 @@ def attention(
             mask = torch.ones(size, keys.shape[2], dtype=torch.bool, device=keys.device).tril(earlier)
             if sliding_window:
                 mask = mask.triu(earlier - sliding_window + 1)
-            outputs.append(
-                scaled_dot_product_attention(queries, keys, values, mask, scale=scaling, enable_gqa=True)
-            )
+            outputs.append(scaled_dot_product_attention(queries, keys, values, mask, scale=scaling, enable_gqa=True))
     return torch.cat(outputs, 2).transpose(1, 2), None

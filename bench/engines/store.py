@@ -36,9 +36,7 @@ class Store(AbstractContextManager["Store"]):
         self._db = sqlite3.connect(path, timeout=60, isolation_level=None)
         (version,) = self._db.execute("PRAGMA user_version").fetchone()
         if version > FORMAT_VERSION:
-            raise UserError(
-                f"{path} was written by a newer ctxbench (format {version}): upgrade, or set store=false"
-            )
+            raise UserError(f"{path} was written by a newer ctxbench (format {version}): upgrade, or set store=false")
         self._db.executescript(
             f"""PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;
             CREATE TABLE IF NOT EXISTS responses
@@ -47,9 +45,7 @@ class Store(AbstractContextManager["Store"]):
         )
 
     def get(self, key: bytes) -> Response | None:
-        row = self._db.execute(
-            "SELECT text, output_tokens, cut_off FROM responses WHERE key = ?", [key]
-        ).fetchone()
+        row = self._db.execute("SELECT text, output_tokens, cut_off FROM responses WHERE key = ?", [key]).fetchone()
         return Response(row[0], row[1], bool(row[2])) if row else None
 
     def put(self, key: bytes, response: Response) -> Response:

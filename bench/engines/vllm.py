@@ -114,9 +114,7 @@ class VllmEngine:
 
     def _evidence(self, error: Exception) -> str:
         """The engine's own process reports the root cause only in its log."""
-        logged = (
-            self._log.read_bytes()[self._log_start :].decode(errors="replace") if self._log.exists() else ""
-        )
+        logged = self._log.read_bytes()[self._log_start :].decode(errors="replace") if self._log.exists() else ""
         return "\n".join([repr(error), *(line for line in logged.splitlines() if line.startswith("ERROR"))])
 
     def _explained(self, error: Exception) -> UserError:
@@ -152,18 +150,13 @@ def _configure(log: Path) -> None:
     """vLLM and the processes that it spawns read these from the environment."""
     settings = log.with_name("vllm-logging.json")
     handler = {"class": "logging.FileHandler", "filename": str(log.resolve()), "formatter": "lines"}
-    lines = {
-        "class": "vllm.logging_utils.NewLineFormatter",
-        "format": "%(levelname)s %(asctime)s %(message)s",
-    }
+    lines = {"class": "vllm.logging_utils.NewLineFormatter", "format": "%(levelname)s %(asctime)s %(message)s"}
     logger = {"handlers": ["file"], "level": "INFO", "propagate": False}
     config = {"formatters": {"lines": lines}, "handlers": {"file": handler}, "loggers": {"vllm": logger}}
     settings.write_text(json.dumps({"version": 1, "disable_existing_loggers": False, **config}))
     os.environ.update(VLLM_NO_USAGE_STATS="1", VLLM_LOGGING_CONFIG_PATH=str(settings.resolve()))
     os.environ.setdefault("VLLM_WORKER_MULTIPROC_METHOD", "spawn")  # this process already has threads
-    os.environ.setdefault(
-        "VLLM_USE_FLASHINFER_SAMPLER", "0"
-    )  # it needs nvcc, and greedy decoding needs no sampler
+    os.environ.setdefault("VLLM_USE_FLASHINFER_SAMPLER", "0")  # it needs nvcc, and greedy decoding needs no sampler
     if not nvidia_gpus():
         os.environ.setdefault("VLLM_CPU_OMP_THREADS_BIND", f"0-{cpu_count() - 1}")
         os.environ.setdefault("VLLM_CPU_KVCACHE_SPACE", "4")

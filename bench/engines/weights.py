@@ -39,10 +39,7 @@ class _PrepackedLinear(torch.nn.Module):
 
     def __init__(self, linear: torch.nn.Linear) -> None:
         super().__init__()
-        self.weight, self.bias = (
-            torch.ops.mkldnn._reorder_linear_weight(linear.weight.detach(), 64),
-            linear.bias,
-        )
+        self.weight, self.bias = (torch.ops.mkldnn._reorder_linear_weight(linear.weight.detach(), 64), linear.bias)
 
     def forward(self, inputs: torch.Tensor) -> Any:
         return torch.ops.mkldnn._linear_pointwise(inputs, self.weight, self.bias, "none", [], "")
@@ -59,9 +56,7 @@ def _refuse_unpackable(name: str, config: Any) -> None:
         and architecture._supports_attention_backend
         and layers <= {"full_attention", "sliding_attention"}
     ):
-        raise UserError(
-            f"engine=transformers runs only models built on plain attention; use engine=vllm for {name}"
-        )
+        raise UserError(f"engine=transformers runs only models built on plain attention; use engine=vllm for {name}")
 
 
 def bytes_per_token(model: Any) -> int:

@@ -47,9 +47,7 @@ async def ask(
         rubric=list(probe.rubric),
         answerable=bool(probe.answers),
         planted=probe.planted,
-        evidence=list(probe.answers)
-        if probe.planted
-        else [conversation.messages[i].text for i in probe.evidence],
+        evidence=list(probe.answers) if probe.planted else [conversation.messages[i].text for i in probe.evidence],
         depth=depth,
         early=depth is not None and depth < EARLY,
         conversation_tokens=timeline.tokens[probe.after + 1],
@@ -61,9 +59,7 @@ async def ask(
         prompt_tokens=built.size,
         notes=[note.text for note in notes],
         note_kinds=[note.kind for note in notes],
-        left_out=probe.after
-        + 1
-        - sum(m.position is not None and m.position <= probe.after for m in built.context),
+        left_out=probe.after + 1 - sum(m.position is not None and m.position <= probe.after for m in built.context),
         resumes_at=_after_first_gap(built.context),
         call_tokens=sum(call.prompt_tokens + call.output_tokens for call in account.calls),
         retained=retained,
@@ -71,9 +67,7 @@ async def ask(
     )
     if status == "ok" and built.prompt and session.generate:
         length = cell.config.dataset.answer_tokens
-        response = await session.call(
-            "answer", built.prompt, Request(built.prompt.ids, min(length, room)), account
-        )
+        response = await session.call("answer", built.prompt, Request(built.prompt.ids, min(length, room)), account)
         row.response, row.squeezed = response.text, response.cut_off and room < length
     return [grade(row, cell.config.dataset.scorer), *account.calls]
 
@@ -93,9 +87,7 @@ async def _build(session: Session, probe: Probe, state: Any, account: Account) -
     if isinstance(strategy, Control):
         return session.render(with_instruction(control_context(strategy, session.conversation, probe)))
     count = session.host(account).count
-    host = session.host(
-        account, question, count([session.system, instruction]) - count([session.system, question])
-    )
+    host = session.host(account, question, count([session.system, instruction]) - count([session.system, question]))
     state = await strategy.observe(state, question, host)
     return (await session.build(strategy, state, host, with_instruction))[1]
 

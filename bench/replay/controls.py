@@ -26,9 +26,7 @@ class Blind:
 class Oracle:
     def history(self, conversation: Conversation, probe: Probe) -> Messages:
         """The evidence, dated, with a stand-in for each missing side of an exchange."""
-        positions = {
-            i for position in probe.evidence for i in _with_tool_traffic(conversation.messages, position)
-        }
+        positions = {i for position in probe.evidence for i in _with_tool_traffic(conversation.messages, position)}
         context: list[Message] = []
         for position in sorted(positions):
             message = _dated(conversation, position)

@@ -45,18 +45,12 @@ class Replay:
                 for number, probe in self.timeline.probes_after.get(position, ()):
                     fork = Account(self.account.turn, number, self.session.prefixes.now)
                     trail = self._trail.after(self.account, (), position)
-                    probes.append(
-                        asyncio.create_task(ask(self.session, self.timeline, probe, self.state, trail, fork))
-                    )
+                    probes.append(asyncio.create_task(ask(self.session, self.timeline, probe, self.state, trail, fork)))
                     probes[-1].add_done_callback(lambda _: progress("probes"))
                 progress("messages")
             if last_turn:
                 last_turn.events += self.account.events
-            return [
-                *rows,
-                *self.account.calls,
-                *(row for asked in await asyncio.gather(*probes) for row in asked),
-            ]
+            return [*rows, *self.account.calls, *(row for asked in await asyncio.gather(*probes) for row in asked)]
         finally:
             for task in probes:
                 task.cancel()
@@ -65,9 +59,7 @@ class Replay:
         self.state = await self.strategy.observe(self.state, message, self.session.host(self.account))
 
     async def build(self) -> Built:
-        self.state, built = await self.session.build(
-            self.strategy, self.state, self.session.host(self.account)
-        )
+        self.state, built = await self.session.build(self.strategy, self.state, self.session.host(self.account))
         return built
 
     async def _turn(self, position: int) -> tuple[TurnRow, Message]:
@@ -80,17 +72,13 @@ class Replay:
             account.stand_ins = list(self._sampled_fetches)
         built = await self.build()
         if fetches := [call for call in account.calls if call.purpose == "fetch"]:
-            self._sampled_fetches = [
-                Response(call.output, call.output_tokens, call.cut_off) for call in fetches
-            ]
+            self._sampled_fetches = [Response(call.output, call.output_tokens, call.cut_off) for call in fetches]
 
         room = self.session.cell.window - (built.size or 0)
         size, reusable = self.timeline.reply_size(position), 0
         cut = built.status != "ok" or size > room
         if built.status == "ok" and built.prompt and live:
-            response = await self.session.call(
-                "reply", built.prompt, Request(built.prompt.ids, room), account
-            )
+            response = await self.session.call("reply", built.prompt, Request(built.prompt.ids, room), account)
             reply = replace(reply, content=response.text)
             size, cut, reusable = response.output_tokens, response.cut_off, account.calls[-1].reusable_tokens
         elif built.status == "ok" and built.prompt:

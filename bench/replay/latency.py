@@ -44,9 +44,7 @@ async def _timed_turns(
     turns = [position for position in range(len(conversation.messages)) if timeline.starts_turn(position)]
     if len(turns) < 2:
         return
-    full = next(
-        (n for n, position in enumerate(turns) if timeline.tokens[position] >= cell.window), len(turns)
-    )
+    full = next((n for n, position in enumerate(turns) if timeline.tokens[position] >= cell.window), len(turns))
     warm_up = max(min(full, len(turns) - wanted - 1) if full == len(turns) else min(full, len(turns) - 2), 0)
     session = Session(cell, conversation, dispatcher.generate)
     replay = Replay(session, timeline)

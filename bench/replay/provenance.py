@@ -21,9 +21,7 @@ class Trail:
 
     def after(self, account: Account, context: Messages, position: int) -> "Trail":
         trail = self
-        summary = (
-            next((note for note in context[0].notes if note.kind == "summary"), None) if context else None
-        )
+        summary = next((note for note in context[0].notes if note.kind == "summary"), None) if context else None
         if summary and (self.latest is None or summary.sources is not self.latest.sources):
             covered = summary.sources - self.latest.sources if self.latest else summary.sources
             trail = replace(trail, summaries=(*self.summaries, (covered, summary.text)), latest=summary)
@@ -34,9 +32,7 @@ class Trail:
         return trail
 
 
-def trace(
-    conversation: Conversation, probe: Probe, context: Messages, trail: Trail
-) -> tuple[bool | None, str]:
+def trace(conversation: Conversation, probe: Probe, context: Messages, trail: Trail) -> tuple[bool | None, str]:
     """Retained (None if that can't be known), and the fate of the evidence."""
     if not probe.evidence or not probe.answers:
         return None, UNDETERMINED
@@ -45,11 +41,7 @@ def trace(
         found = any(_holds_value(message.text, probe) for message in history)
         lost = [] if found else [conversation.messages[i] for i in probe.evidence]
     else:
-        lost = [
-            conversation.messages[i]
-            for i in probe.evidence
-            if not _is_whole(conversation.messages[i], history)
-        ]
+        lost = [conversation.messages[i] for i in probe.evidence if not _is_whole(conversation.messages[i], history)]
     if not lost:
         return True, IN_PROMPT
     fates = [_fate(message, probe, history, trail) for message in lost]

@@ -77,11 +77,7 @@ class Session:
         return math.ceil((len(tools) + sum(len(m.text) for m in messages)) / ratio) if ratio else None
 
     async def build(
-        self,
-        strategy: Strategy[Any],
-        state: Any,
-        host: Host,
-        instruct: Callable[[Messages], Messages] | None = None,
+        self, strategy: Strategy[Any], state: Any, host: Host, instruct: Callable[[Messages], Messages] | None = None
     ) -> tuple[Any, Built]:
         """The turn's prompt. A strategy with a `recover` step may try again after an overflow."""
         for attempt in range(MOST_RECOVERIES + 1):

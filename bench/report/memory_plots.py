@@ -47,9 +47,7 @@ def recall_by_kind(section: Section) -> Figure | None:
         return None
     table = _means(probes, section, "cell", "kind").reindex(section.leaders.index).dropna(how="all")
     figure, axes = single(1.6 + 0.32 * len(table))
-    _heat_map(
-        axes, table, [short(name, 30) for name in table.index], [short(kind, 24) for kind in table.columns]
-    )
+    _heat_map(axes, table, [short(name, 30) for name in table.index], [short(kind, 24) for kind in table.columns])
     axes.tick_params(axis="x", rotation=35, rotation_mode="xtick")
     return figure
 
@@ -68,12 +66,7 @@ def depth_by_length(section: Section) -> Figure | None:
     for axes, name in zip(all_axes, names, strict=True):
         table = _means(probes[probes["cell"] == name], section, "quarter", "length")
         table = table.reindex(index=range(4), columns=typical.index)
-        _heat_map(
-            axes,
-            table,
-            ["first", "2nd", "3rd", "last"],
-            [f"{size / 1000:.3g}k" for size in typical.round(-2)],
-        )
+        _heat_map(axes, table, ["first", "2nd", "3rd", "last"], [f"{size / 1000:.3g}k" for size in typical.round(-2)])
         axes.set_title(short(name, 26))
     figure.supxlabel("length of the conversation at the question, in tokens", fontsize=10)
     figure.supylabel("quarter that holds the fact", fontsize=10)
@@ -90,21 +83,14 @@ def causes(section: Section) -> Figure | None:
     shares = shares.reindex(section.leaders.index).fillna(0)
     figure, axes = single(1.0 + 0.34 * len(shares))
     left = np.zeros(len(shares))
-    for number, (name, colour) in enumerate(
-        [*zip(CAUSES, cycle(CATEGORIES), strict=False), ("undetermined", "#DDD")]
-    ):
+    for number, (name, colour) in enumerate([*zip(CAUSES, cycle(CATEGORIES), strict=False), ("undetermined", "#DDD")]):
         if name in shares:
             hatch = "//" if len(CATEGORIES) <= number < len(CAUSES) else ""
-            axes.barh(
-                range(len(shares)), shares[name], 0.7, left, color=colour, ec="white", hatch=hatch, label=name
-            )
+            axes.barh(range(len(shares)), shares[name], 0.7, left, color=colour, ec="white", hatch=hatch, label=name)
             left += shares[name].to_numpy()
     axes.set_yticks(range(len(shares)), [short(name, 34) for name in shares.index])
     axes.set(xlim=(0, 1), ylim=(len(shares) - 0.4, -0.6))
-    percent(
-        axes.xaxis,
-        "share of probes " + ("missed" if section.results.has_model else "whose evidence was lost"),
-    )
+    percent(axes.xaxis, "share of probes " + ("missed" if section.results.has_model else "whose evidence was lost"))
     legend_below(figure, [axes])
     return figure
 
@@ -114,9 +100,7 @@ def _by_age(section: Section, age: str, label: str) -> Figure | None:
     probes = probes[probes.groupby("cell")[age].transform("max") > 0]
     if probes.empty:
         return None
-    probes = probes.assign(
-        bin=pd.qcut(probes[age].rank(method="dense"), BINS, labels=False, duplicates="drop")
-    )
+    probes = probes.assign(bin=pd.qcut(probes[age].rank(method="dense"), BINS, labels=False, duplicates="drop"))
     ages, means = probes.pivot_table(age, "bin", "cell"), _means(probes, section, "bin", "cell")
     look = looks(section.summary["strategy"])
     figure, axes = single(3.6)

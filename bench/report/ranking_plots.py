@@ -16,9 +16,7 @@ def leaderboard(section: Section) -> Figure | None:
     figure, axes = single(1.0 + len(ranked) * (0.12 + 0.17 * max(label.count("\n") + 1 for label in labels)))
     for y, (name, row) in enumerate(ranked.iterrows()):
         style = look[row["strategy"]]
-        axes.barh(
-            y, row[key], 0.66, color=style["color"], alpha=0.35 if name in section.verdict.excluded else 0.9
-        )
+        axes.barh(y, row[key], 0.66, color=style["color"], alpha=0.35 if name in section.verdict.excluded else 0.9)
         axes.plot([row[f"{key}_low"], row[f"{key}_high"]], [y, y], color="#222", linewidth=1.2, marker="|")
         axes.text(1.03, y, "unknown" if pd.isna(row[key]) else f"{row[key]:.0%}", va="center")
     axes.set_yticks(range(len(ranked)), labels)
@@ -37,18 +35,13 @@ def recall_vs_latency(section: Section) -> Figure | None:
 
 def buffer_sweep(section: Section) -> Figure | None:
     cells = [cell for cell in section.results.cells if not cell.recorded["control"]]
-    names = {
-        c.name: " ".join(w for w in c.name.split(" ") if not w.startswith("buffer_tokens=")) for c in cells
-    }
+    names = {c.name: " ".join(w for w in c.name.split(" ") if not w.startswith("buffer_tokens=")) for c in cells}
     summary = section.summary.loc[list(names)].assign(line=list(names.values())).sort_values("buffer_tokens")
     if summary.empty or summary.groupby("line")["buffer_tokens"].nunique().max() < 2:
         return None
     shares = {"early_recall": "early recall", "recall": "recall", "retention": "retention"}
     shares |= {"replies_cut": "replies cut", "overflow_rate": "turns that overflow"}
-    amounts = {
-        "tokens_per_turn": "tokens per turn",
-        "recomputed_tokens_per_turn": "recomputed tokens per turn",
-    }
+    amounts = {"tokens_per_turn": "tokens per turn", "recomputed_tokens_per_turn": "recomputed tokens per turn"}
     amounts |= {"ttft_mean_ms": "mean time to first token, ms"}
     measured = {key: label for key, label in (shares | amounts).items() if summary[key].notna().any()}
     look = looks(summary["strategy"])
@@ -58,9 +51,7 @@ def buffer_sweep(section: Section) -> Figure | None:
             for number, (line, rows) in enumerate(of_strategy.groupby("line")):
                 dashes = ["-", "--", ":", "-."][number % 4]
                 style = look[str(strategy)]
-                axes.plot(
-                    rows["buffer_tokens"], rows[key], dashes, label=short(str(line)), clip_on=False, **style
-                )
+                axes.plot(rows["buffer_tokens"], rows[key], dashes, label=short(str(line)), clip_on=False, **style)
         axes.set(title=label, ylim=(0, max(summary[key].max() * 1.1, 0.01)))
         axes.grid(True, axis="y")
         if key in shares:
@@ -85,9 +76,7 @@ def context_size(section: Section) -> Figure | None:
         axes.plot(rows["turn"] + 1, rows["prompt_tokens"], color=look[cell["strategy"]]["color"])
         axes.plot(compacted["turn"] + 1, compacted["prompt_tokens"], "k.", markersize=5, label="compaction")
         axes.axhline(cell["window"], color="#444", linewidth=0.8, label="window")
-        axes.axhline(
-            cell["window"] - cell["buffer_tokens"], color="#444", linewidth=0.8, ls=":", label="budget"
-        )
+        axes.axhline(cell["window"] - cell["buffer_tokens"], color="#444", linewidth=0.8, ls=":", label="budget")
         axes.set(title=short(str(name)), ylim=(0, 1.2 * cell["window"]))
     for axes in all_axes[-2:]:
         axes.set_xlabel("turn")
@@ -109,15 +98,11 @@ def _trade_off(section: Section, cost: str, label: str) -> Figure | None:
         style: dict[str, Any] = {**look[row["strategy"]], "markersize": 8, "linestyle": "", "clip_on": False}
         if name in section.verdict.excluded:
             style["markerfacecolor"] = "white"
-        axes.vlines(
-            row[cost], row[f"{measure.key}_low"], row[f"{measure.key}_high"], style["color"], alpha=0.3
-        )
+        axes.vlines(row[cost], row[f"{measure.key}_low"], row[f"{measure.key}_high"], style["color"], alpha=0.3)
         axes.plot(row[cost], row[measure.key], label=row["strategy"], **style)
     for name, row in front.iterrows():
         if settings := short(str(name).removeprefix(row["strategy"]).strip(), 24):
-            axes.annotate(
-                settings, (row[cost], row[measure.key]), (6, 5), textcoords="offset points", fontsize=8
-            )
+            axes.annotate(settings, (row[cost], row[measure.key]), (6, 5), textcoords="offset points", fontsize=8)
     axes.set(xlabel=label, xlim=(0, 1.15 * summary[cost].max()), ylim=(0, 1))
     percent(axes.yaxis, measure.label)
     legend_below(figure, [axes])

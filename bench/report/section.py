@@ -56,9 +56,7 @@ class Section:
             model, name = cell.config["model"], cell.recorded["engine"]
             engine = next(e for e in cell.run["engines"] if (e["model"], e["engine"]) == (model, name))
             reason = f" (auto: {engine['chosen_because']})" if engine["chosen_because"] else ""
-            lines.append(
-                f"{model}, window {cell.config['window']:,}, engine {name}{reason}, on {cell.run['hardware']}"
-            )
+            lines.append(f"{model}, window {cell.config['window']:,}, engine {name}{reason}, on {cell.run['hardware']}")
             if judge := cell.run["judge"]:
                 lines.append(
                     f"Judge: {judge}, with ctxbench's own prompt. Its score is not the dataset's official one."

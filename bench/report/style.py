@@ -39,17 +39,7 @@ _FIXED = {
     "blind": ("#AAAAAA", "h"),
 }
 _SPARE = [("#882255", "<"), ("#999933", ">"), ("#44AA99", "d"), ("#AA4499", "H"), ("#117733", "8")]
-CATEGORIES = [
-    "#332288",
-    "#88CCEE",
-    "#44AA99",
-    "#117733",
-    "#999933",
-    "#DDCC77",
-    "#CC6677",
-    "#882255",
-    "#AA4499",
-]
+CATEGORIES = ["#332288", "#88CCEE", "#44AA99", "#117733", "#999933", "#DDCC77", "#CC6677", "#882255", "#AA4499"]
 
 
 def looks(strategies: Iterable[str]) -> dict[str, dict[str, Any]]:
@@ -79,9 +69,7 @@ def percent(axis: Any, label: str = "") -> None:
 
 
 def legend_below(figure: Figure, axes: Iterable[Axes]) -> None:
-    entries = {
-        label: handle for a in axes for handle, label in zip(*a.get_legend_handles_labels(), strict=True)
-    }
+    entries = {label: handle for a in axes for handle, label in zip(*a.get_legend_handles_labels(), strict=True)}
     if entries:
         columns = max(min(70 // (max(map(len, entries)) + 5), 5), 1)
         figure.set_figheight(figure.get_figheight() + 0.2 * (len(entries) // columns + 1))

@@ -21,9 +21,7 @@ def console() -> Console:
 def print_table(table: Table) -> None:
     shown = rich.table.Table(box=rich.box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
     for number, name in enumerate(table.header):
-        shown.add_column(
-            name, justify="right" if 0 < number < len(table.header) - 1 else "left", overflow="fold"
-        )
+        shown.add_column(name, justify="right" if 0 < number < len(table.header) - 1 else "left", overflow="fold")
     for row in table.rows:
         shown.add_row(*row)
     console().print(shown)
@@ -33,9 +31,7 @@ def print_findings(sections: Sequence[Section]) -> None:
     for section in sections:
         console().print("", section.title, *section.setup, sep="\n")
         print_table(leaderboard(section))
-        console().print(
-            *section.verdict.sentences, *(f"Note: {w}" for w in section.verdict.warnings), sep="\n"
-        )
+        console().print(*section.verdict.sentences, *(f"Note: {w}" for w in section.verdict.warnings), sep="\n")
 
 
 def print_comparison(comparison: Comparison, margin: float) -> None:
@@ -46,9 +42,7 @@ def print_comparison(comparison: Comparison, margin: float) -> None:
         worse = "WORSE" if gap.high < 0 else "WORSE (may be chance)"
         figures = [f"{change.before:.1%}", f"{change.after:.1%}", f"{100 * gap.value:+.1f}", interval]
         rows.append([change.cell, change.measure.label, *figures, worse if change.is_worse(margin) else "ok"])
-    print_table(
-        Table(["cell", "measure", "A", "B", "B - A, points", "95% interval", f"margin {margin:g}"], rows)
-    )
+    print_table(Table(["cell", "measure", "A", "B", "B - A, points", "95% interval", f"margin {margin:g}"], rows))
     for cell in comparison.unmatched:
         console().print(f"Not compared: {cell}")
     for cell in comparison.failed:

@@ -15,17 +15,7 @@ from bench.chat.template import ZERO_WIDTH_SPACE
 from bench.report.section import Section
 
 MOST_CONVERSATIONS, MOST_PROMPTS, MOST_BYTES, LONGEST_PROMPT = 8, 4000, 7_000_000, 120_000
-_COLUMNS = [
-    "cell",
-    "conversation",
-    "probe",
-    "question",
-    "kind",
-    "answers",
-    "evidence",
-    "prompt",
-    "prompt_tokens",
-]
+_COLUMNS = ["cell", "conversation", "probe", "question", "kind", "answers", "evidence", "prompt", "prompt_tokens"]
 _COLUMNS += ["notes", "note_kinds", "left_out", "resumes_at", "response", "outcome", "cause", "retained"]
 Key = tuple[str, int]
 
@@ -49,25 +39,17 @@ def viewer_data(section: Section, share: float = 1.0) -> dict[str, Any]:
         if size > MOST_BYTES * share:
             break
         asked = [rows[key][cell] for cell in cells]
-        shown[key] = {
-            name: asked[0][name] for name in ("conversation", "probe", "question", "kind", "answers")
-        }
+        shown[key] = {name: asked[0][name] for name in ("conversation", "probe", "question", "kind", "answers")}
         shown[key]["cells"] = [
             {
                 **{name: row[name] for name in ("response", "cause", "left_out", "prompt_tokens")},
-                "outcome": row["outcome"]
-                or {True: "retained", False: "lost", None: "unknown"}[row["retained"]],
+                "outcome": row["outcome"] or {True: "retained", False: "lost", None: "unknown"}[row["retained"]],
                 "parts": [[marks, list(numbered(text))] for marks, text in _marked(row)],
             }
             for row in asked
         ]
         size += sum(200 + 6 * len(row["response"] or "") for row in asked)
-    return {
-        "cells": cells,
-        "lines": list(lines),
-        "probes": [shown[key] for key in sorted(shown)],
-        "total": total,
-    }
+    return {"cells": cells, "lines": list(lines), "probes": [shown[key] for key in sorted(shown)], "total": total}
 
 
 def _sample(section: Section, limit: int) -> tuple[list[Key], int]:
@@ -88,9 +70,7 @@ def _sample(section: Section, limit: int) -> tuple[list[Key], int]:
 def _rows(section: Section, keys: list[Key]) -> dict[Key, dict[str, Any]]:
     rows: dict[Key, dict[str, Any]] = defaultdict(dict)
     wanted = set(keys)
-    chosen = pc.field("conversation").isin({c for c, _ in keys}) & pc.field("probe").isin(
-        {p for _, p in keys}
-    )
+    chosen = pc.field("conversation").isin({c for c, _ in keys}) & pc.field("probe").isin({p for _, p in keys})
     for folder in dict.fromkeys(cell.folder for cell in section.results.cells):
         names = {cell.recorded["name"]: cell.name for cell in section.results.cells if cell.folder == folder}
         table = pyarrow.dataset.dataset(folder / "probes.parquet")
@@ -120,22 +100,16 @@ def _marked(row: dict[str, Any]) -> Iterator[tuple[str, str]]:
         )
 
     notes = [
-        (kind, span)
-        for kind, text in zip(row["note_kinds"], row["notes"], strict=True)
-        for span in spans(text)[:1]
+        (kind, span) for kind, text in zip(row["note_kinds"], row["notes"], strict=True) for span in spans(text)[:1]
     ]
     marks = notes + [("evidence", span) for text in row["evidence"] for span in spans(text)]
-    outside = (
-        start for start, _ in spans(row["resumes_at"]) if not any(a <= start < b for _, (a, b) in notes)
-    )
+    outside = (start for start, _ in spans(row["resumes_at"]) if not any(a <= start < b for _, (a, b) in notes))
     gap = next(outside, None)
     cuts = sorted({0, len(prompt), *(edge for _, span in marks for edge in span), *([gap] if gap else [])})
     for start, end in pairwise(cuts):
         if start == gap:
             yield "gap", ""
         kinds = [
-            f"{kind} opens" if a == start and kind != "evidence" else kind
-            for kind, (a, b) in marks
-            if a <= start < b
+            f"{kind} opens" if a == start and kind != "evidence" else kind for kind, (a, b) in marks if a <= start < b
         ]
         yield " ".join(kinds), prompt[start:end]

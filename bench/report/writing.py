@@ -36,10 +36,7 @@ PLOTS = [
 
 def write_report(sections: Sequence[Section], folder: Path) -> Path:
     (folder / "plots").mkdir(parents=True, exist_ok=True)
-    _write(
-        folder / "summary.csv",
-        pd.concat([s.summary for s in sections]).map(_not_a_formula).to_csv(index=False),
-    )
+    _write(folder / "summary.csv", pd.concat([s.summary for s in sections]).map(_not_a_formula).to_csv(index=False))
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader("bench.report"),
         autoescape=jinja2.select_autoescape(["html"]),
@@ -51,17 +48,14 @@ def write_report(sections: Sequence[Section], folder: Path) -> Path:
         r"([\\`*\[\]<>|&$@#~]|\b_|_\b)", r"\\\1", " ".join(text.split())
     )
     templates.filters["yaml"] = lambda value: yaml.safe_dump(value, sort_keys=False, allow_unicode=True)
-    _write(
-        folder / "summary.md", templates.get_template("summary.md").render(sections=sections, tables=tables)
-    )
+    _write(folder / "summary.md", templates.get_template("summary.md").render(sections=sections, tables=tables))
     parts = [
         {
             "section": section,
             "plots": _plots(section, folder / "plots", f"{number}-" if len(sections) > 1 else ""),
             "viewer": viewer_data(section, 1 / len(sections)),
             "colours": {
-                n: looks(section.summary["strategy"])[s]["color"]
-                for n, s in section.summary["strategy"].items()
+                n: looks(section.summary["strategy"])[s]["color"] for n, s in section.summary["strategy"].items()
             },
             "projection_error": _projection_error(section),
         }
@@ -82,9 +76,7 @@ def _plots(section: Section, folder: Path, prefix: str) -> dict[str, str]:
                 figure.savefig(path, metadata={"Date": None})
                 figure.set_layout_engine("none")
                 figure.savefig(path.with_suffix(".png"), dpi=130)
-                urls[plot.__name__] = (
-                    "data:image/svg+xml;base64," + base64.b64encode(path.read_bytes()).decode()
-                )
+                urls[plot.__name__] = "data:image/svg+xml;base64," + base64.b64encode(path.read_bytes()).decode()
     return urls
 
 
@@ -96,19 +88,14 @@ def _projection_error(section: Section) -> float | None:
     alike = [
         cell.name
         for cell in section.results.cells
-        if cell.folder == first.folder
-        and all(cell.config[key] == first.config[key] for key in ("model", "engine"))
+        if cell.folder == first.folder and all(cell.config[key] == first.config[key] for key in ("model", "engine"))
     ]
     error = projection_error(section.results.latency[section.results.latency["cell"].isin(alike)])
     return None if math.isnan(error) else error
 
 
 def _not_a_formula(value: object) -> object:
-    return (
-        f"'{value}"
-        if isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r"))
-        else value
-    )
+    return f"'{value}" if isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r")) else value
 
 
 def _write(path: Path, text: str) -> None:

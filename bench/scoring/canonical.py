@@ -75,14 +75,10 @@ def content_words(text: str) -> set[str]:
     text = re.sub(r"\b(1[3-9]|2[0-3]):(\d\d)\b", lambda time: f"{int(time[1]) - 12}:{time[2]} pm", text)
     text = re.sub(r"(?i)\b(half|quarter) past (\w+)", _clock_time, text)
     text = re.sub(
-        r"\b(\d{4})-(0[1-9]|1[0-2])-(\d\d)\b",
-        lambda d: f"{d[3]} {calendar.month_name[int(d[2])]} {d[1]}",
-        text,
+        r"\b(\d{4})-(0[1-9]|1[0-2])-(\d\d)\b", lambda d: f"{d[3]} {calendar.month_name[int(d[2])]} {d[1]}", text
     )
     text = re.sub(r"(?<=\d)[kK]\b", " thousand", re.sub(r"(?<=\d)M\b", " million", text))
-    text = re.sub(
-        r"(?i)\b([ap])\.m\b", r"\1m", re.sub(r"(?i)(?<=\d)([ap]m|k[gm]|[cm]m|m[gl]|min|h|g)\b", r" \1", text)
-    )
+    text = re.sub(r"(?i)\b([ap])\.m\b", r"\1m", re.sub(r"(?i)(?<=\d)([ap]m|k[gm]|[cm]m|m[gl]|min|h|g)\b", r" \1", text))
     text = re.sub(r"[$€£¥%°]", lambda symbol: f" {_SYMBOLS[symbol[0]]} ", text)
     return {_canonical(word) for word in _with_numerals(words(text)) if word not in _FUNCTION_WORDS}
 

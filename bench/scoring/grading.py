@@ -31,18 +31,14 @@ def _match(response: str, row: ProbeRow) -> float:
 
 
 def _locomo(response: str, row: ProbeRow) -> float:
-    category = (
-        next((number for number, kind in LOCOMO_KINDS.items() if kind == row.kind), 4) if row.answers else 5
-    )
+    category = next((number for number, kind in LOCOMO_KINDS.items() if kind == row.kind), 4) if row.answers else 5
     return max(locomo_f1(response, answer, category) for answer in row.answers or [""])
 
 
 def _rubric(response: str, row: ProbeRow) -> float:
     if not (row.answers and row.rubric):
         return _match(response, row)
-    return fmean(
-        covers(response, row.question, re.sub(r"^LLM response should \w+: ", "", item)) for item in row.rubric
-    )
+    return fmean(covers(response, row.question, re.sub(r"^LLM response should \w+: ", "", item)) for item in row.rubric)
 
 
 def _mrcr(response: str, row: ProbeRow) -> float:

@@ -15,18 +15,7 @@ _ABSTAINS = re.compile(
     r"|can(.?t|not) (\w+ )?(tell|say|find|determine|recall|answer|provide))\b",
     re.IGNORECASE,
 )
-_DISOWNS = {
-    "not",
-    "from",
-    "was",
-    "previously",
-    "formerly",
-    "longer",
-    "instead",
-    "replacing",
-    "replaced",
-    "old",
-}
+_DISOWNS = {"not", "from", "was", "previously", "formerly", "longer", "instead", "replacing", "replaced", "old"}
 
 
 def abstains(response: str) -> bool:
@@ -48,14 +37,11 @@ def exact(response: str, question: str, answer: str, others: Sequence[str]) -> b
     places = [i for i in find(gold, said) if "not" not in said[max(i - 1, 0) : i]]
     if not places or _offers_alternative(said, places, gold):
         return False
-    rivals = [
-        words(other) for other in others if other[-5:].casefold() in response.casefold().replace(",", "")
-    ]
+    rivals = [words(other) for other in others if other[-5:].casefold() in response.casefold().replace(",", "")]
     if len(gold[-1]) >= 4 and gold[-1].isdigit():
         rivals += [[word] for word in said if word.isdigit() and len(word) == len(gold[-1]) > 4]
     return all(
-        _DISOWNS & set(said[max(place - 3, 0) : place])
-        and not _DISOWNS & set(said[max(places[0] - 1, 0) : places[0]])
+        _DISOWNS & set(said[max(place - 3, 0) : place]) and not _DISOWNS & set(said[max(places[0] - 1, 0) : places[0]])
         for rival in rivals
         if not set(rival) <= asked | set(gold)
         for place in find(rival, said)

@@ -15,9 +15,7 @@ MULTI_HOP, OPEN_DOMAIN, ADVERSARIAL = 1, 3, 5
 
 def locomo_f1(prediction: str, answer: str | int | None, category: int) -> float:
     if category == ADVERSARIAL:
-        return float(
-            any(phrase in prediction.lower() for phrase in ("not mentioned", "no information available"))
-        )
+        return float(any(phrase in prediction.lower() for phrase in ("not mentioned", "no information available")))
     gold = str(answer)
     if category == MULTI_HOP:
         return fmean(max(_f1(guess, part) for guess in prediction.split(",")) for part in gold.split(","))

@@ -7,7 +7,7 @@ import pytest
 
 from bench.analysis.statistics import conversations_needed, difference, gaps_to_best, share
 
-TRIALS = 2000
+TRIALS = 4000
 
 
 def simulate(random, conversations, mean, spread=5, cells=1):
@@ -50,8 +50,7 @@ def test_the_conversations_said_to_be_needed_usually_show_the_lead():
         return difference(random.random(len(clusters)) < 0.55, random.random(len(clusters)) < 0.5, clusters)
 
     pilot = min(
-        (gap(20) for _ in range(200)),
-        key=lambda estimate: abs(estimate.value - 0.05) + abs(estimate.error - 0.05),
+        (gap(20) for _ in range(200)), key=lambda estimate: abs(estimate.value - 0.05) + abs(estimate.error - 0.05)
     )
     needed = conversations_needed(pilot, rivals=1)
     assert 0.7 < np.mean([gap(needed).low > 0 for _ in range(300)]) < 0.9

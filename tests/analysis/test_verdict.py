@@ -16,14 +16,10 @@ def test_the_best_cell_within_the_limits_wins(bench):
     run = bench(*NONE, "strategy=noop,count,sliding,oracle", "dataset.limit=10")
     found = section(run)
     assert found.verdict.sentences[0].startswith("Ship sliding") and not found.verdict.tied
-    assert (
-        found.verdict.excluded.keys() == {"noop", "oracle"}
-        and "strategies.SlidingWindow" in found.config_to_copy
-    )
+    assert found.verdict.excluded.keys() == {"noop", "oracle"} and "strategies.SlidingWindow" in found.config_to_copy
     assert pareto_front(found.summary, found.verdict.measure, "tokens_per_turn") == ["count", "sliding"]
     assert (
-        section(run, max_tokens_per_turn=run.summary.loc["sliding", "tokens_per_turn"] - 1).verdict.best.name
-        == "count"
+        section(run, max_tokens_per_turn=run.summary.loc["sliding", "tokens_per_turn"] - 1).verdict.best.name == "count"
     )
     unmeasured = section(run, max_ttft_p95_ms=100).verdict
     assert unmeasured.best is None and "not measured" in unmeasured.excluded["sliding"]
@@ -42,12 +38,9 @@ def test_one_conversation_cannot_tell(bench):
 
 
 def test_warnings(bench, reader):
-    warnings = " ".join(
-        section(bench("strategy=sliding,oracle", "window=8000", "dataset.limit=2")).verdict.warnings
-    )
+    warnings = " ".join(section(bench("strategy=sliding,oracle", "window=8000", "dataset.limit=2")).verdict.warnings)
     assert all(
-        text in warnings
-        for text in ("sliding never fired", "2 of 2 conversations fit", "the model is the limit")
+        text in warnings for text in ("sliding never fired", "2 of 2 conversations fit", "the model is the limit")
     )
     assert section(bench(*NONE, "strategy=sliding")).verdict.warnings == []
 
@@ -58,9 +51,7 @@ def test_prices_and_projections(bench):
         run, input_price=2, cached_input_price=1, output_price=10, prefill_rate=500, decode_rate=20
     ).summary.iloc[0]
     prompt, reusable, reply = run.turns[["prompt_tokens", "reusable_tokens", "reply_tokens"]].mean()
-    assert row["price_per_1000_turns"] == pytest.approx(
-        (2 * (prompt - reusable) + reusable + 10 * reply) / 1000
-    )
+    assert row["price_per_1000_turns"] == pytest.approx((2 * (prompt - reusable) + reusable + 10 * reply) / 1000)
     assert (row["projected_uncached_ms"], row["projected_cached_ms"]) == pytest.approx(
         (2 * prompt, 2 * (prompt - reusable))
     )

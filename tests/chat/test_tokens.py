@@ -41,8 +41,7 @@ def test_no_template_loses_system_text_schemas_calls_or_results(template):
     messages = [SYSTEM, *history("Go", ("first result", "second result"), ("third result",), "Done", "More")]
     text = chat_tokenizer(template).prompt(messages, TOOLS).text
     assert all(
-        part in text
-        for part in ("Be brief", "Search records", '"page": 1', "first result", "second result", "third")
+        part in text for part in ("Be brief", "Search records", '"page": 1', "first result", "second result", "third")
     )
 
 
@@ -50,10 +49,7 @@ def test_a_strict_template_refuses_an_orphaned_reply_but_not_a_recorded_greeting
     tokenizer, question = chat_tokenizer("gemma3"), Message("user", "Hi")
     with pytest.raises(InvalidContextError):
         tokenizer.prompt([SYSTEM, Message("assistant", "Welcome", position=7), question])
-    assert (
-        "Welcome"
-        in tokenizer.prompt([SYSTEM, Message("assistant", "Welcome", position=0), question, question]).text
-    )
+    assert "Welcome" in tokenizer.prompt([SYSTEM, Message("assistant", "Welcome", position=0), question, question]).text
 
 
 def test_a_replys_size_is_its_tokens_and_the_one_that_ends_it():

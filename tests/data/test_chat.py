@@ -41,8 +41,7 @@ SHAREGPT = [
     {
         "id": log["id"],
         "conversations": [
-            {"from": {"user": "Human", "assistant": "gpt"}[m["role"]], "value": m["content"]}
-            for m in log["messages"]
+            {"from": {"user": "Human", "assistant": "gpt"}[m["role"]], "value": m["content"]} for m in log["messages"]
         ],
     }
     for log in LOGS
@@ -53,14 +52,10 @@ FORMS = {
     "windows.JSONL": lambda path: path.write_bytes(
         ("\ufeff" + "\r\n\r\n".join(map(json.dumps, LOGS)).replace('"user"', '"USER"')).encode()
     ),
-    "packed.jsonl.gz": lambda path: path.write_bytes(
-        gzip.compress("\n".join(map(json.dumps, LOGS)).encode())
-    ),
+    "packed.jsonl.gz": lambda path: path.write_bytes(gzip.compress("\n".join(map(json.dumps, LOGS)).encode())),
     "sharegpt.json": lambda path: path.write_text(json.dumps(SHAREGPT)),
     "nested.parquet": lambda path: pd.DataFrame(LOGS).to_parquet(path),
-    "nested.csv": lambda path: write_csv(
-        path, [log | {"messages": json.dumps(log["messages"])} for log in LOGS]
-    ),
+    "nested.csv": lambda path: write_csv(path, [log | {"messages": json.dumps(log["messages"])} for log in LOGS]),
     "rows.csv": lambda path: write_csv(path, ROWS),
     "semicolons.csv": lambda path: write_csv(
         path, [{f" {k.title()}": v for k, v in r.items()} for r in ROWS], delimiter=";"
@@ -81,9 +76,7 @@ def test_every_form_of_a_log_reads_the_same(tmp_path, name):
 
 def test_columns_can_be_named(tmp_path):
     clean = read(write_lines(tmp_path / "clean.jsonl", *LOGS))
-    write_csv(
-        tmp_path / "t.csv", [dict(zip(("Ticket", "who", "said"), row.values(), strict=True)) for row in ROWS]
-    )
+    write_csv(tmp_path / "t.csv", [dict(zip(("Ticket", "who", "said"), row.values(), strict=True)) for row in ROWS])
     assert read(tmp_path / "t.csv", id="Ticket", role="who", content="said") == clean
     nested = write_lines(tmp_path / "n.jsonl", *({"id": log["id"], "request": log} for log in LOGS))
     assert read(nested, messages="request.messages") == clean
@@ -93,9 +86,7 @@ def test_a_hub_id_is_streamed_through_datasets(tmp_path, monkeypatch):
     import datasets
 
     path, load = write_lines(tmp_path / "train.jsonl", *LOGS), datasets.load_dataset
-    monkeypatch.setattr(
-        datasets, "load_dataset", lambda name, *rest, **options: load(str(tmp_path), *rest, **options)
-    )
+    monkeypatch.setattr(datasets, "load_dataset", lambda name, *rest, **options: load(str(tmp_path), *rest, **options))
     assert read("someone/logs") == read(path)
 
 
@@ -137,8 +128,7 @@ def test_a_broken_file_is_refused_with_its_name_and_cause(tmp_path, name, conten
 
 
 @pytest.mark.parametrize(
-    ("name", "cause"),
-    [("cut-off.jsonl", "cut-off.jsonl, line 2"), ("bad-evidence.jsonl", "conversation b.*index 9")],
+    ("name", "cause"), [("cut-off.jsonl", "cut-off.jsonl, line 2"), ("bad-evidence.jsonl", "conversation b.*index 9")]
 )
 def test_refusal_comes_before_any_model_loads(bench, reader, name, cause):
     with pytest.raises(UserError, match=cause):
@@ -148,38 +138,21 @@ def test_refusal_comes_before_any_model_loads(bench, reader, name, cause):
 
 def test_awkward_roles_lose_no_text(bench):
     probes = bench("engine=none", "strategy=noop", *case("roles.jsonl")).probes
-    said = [
-        "system\nBe brief.",
-        "Welcome back.",
-        "Corvane 9",
-        "It is green.",
-        "mobile app",
-        "I have 3 locks.",
-    ]
+    said = ["system\nBe brief.", "Welcome back.", "Corvane 9", "It is green.", "mobile app", "I have 3 locks."]
     assert all(text in probes["prompt"][0] for text in said) and probes["retained"].all()
     assert [list(answers) for answers in probes["answers"]] == [["Corvane 9", "Corvane"], ["3"]]
-    assert [list(evidence) for evidence in probes["evidence"]] == [
-        ["My bike is a Corvane 9."],
-        ["I have 3 locks."],
-    ]
+    assert [list(evidence) for evidence in probes["evidence"]] == [["My bike is a Corvane 9."], ["I have 3 locks."]]
 
 
 def test_calls_stay_with_their_results_at_every_window(bench):
     windows = ",".join(map(str, range(200, 760, 40)))
-    prompts = bench("engine=none", "strategy=sliding", f"window={windows}", *case("tools.jsonl")).probes[
-        "prompt"
-    ]
+    prompts = bench("engine=none", "strategy=sliding", f"window={windows}", *case("tools.jsonl")).probes["prompt"]
     assert (prompts.str.count(r"\[calls find_parcel") == prompts.str.count(r"\[tool result\]")).all()
-    assert (
-        set(prompts.str.count(r'"order": "KT-552')) >= {1, 3}
-        and prompts.str.contains("Locate a parcel").all()
-    )
+    assert set(prompts.str.count(r'"order": "KT-552')) >= {1, 3} and prompts.str.contains("Locate a parcel").all()
 
 
 def test_an_oversized_message_costs_one_turn(bench, reader):
-    run = bench(
-        "strategy=sliding,summarization,hierarchical,selective", "window=1024", *case("oversized.jsonl")
-    )
+    run = bench("strategy=sliding,summarization,hierarchical,selective", "window=1024", *case("oversized.jsonl"))
     turns = run.turns[run.turns["conversation"] == "huge-middle"]
     assert (turns[turns["status"] != "ok"].groupby("cell")["status"].sum() == "overflow").sum() == 4
     assert all(len(request.ids) + request.max_tokens <= 1024 for request in reader.requests)
@@ -191,30 +164,16 @@ def test_an_oversized_message_costs_one_turn(bench, reader):
 def test_control_token_text_yields_no_control_tokens(bench, reader):
     bench("strategy=noop", *case("markup.jsonl"))
     tokens = raw_tokenizer().convert_ids_to_tokens(reader.requests[0].ids)
-    assert (tokens.count("<|im_start|>"), tokens.count("<|im_end|>"), tokens.count("<|endoftext|>")) == (
-        9,
-        8,
-        0,
-    )
+    assert (tokens.count("<|im_start|>"), tokens.count("<|im_end|>"), tokens.count("<|endoftext|>")) == (9, 8, 0)
 
 
 def test_other_scripts_are_counted_exactly_and_overflow_an_estimate(bench):
     run = bench(
-        "engine=none",
-        "strategy=sliding",
-        "window=256",
-        "estimator.chars_per_token=null,4",
-        *case("scripts.jsonl"),
+        "engine=none", "strategy=sliding", "window=256", "estimator.chars_per_token=null,4", *case("scripts.jsonl")
     )
-    assert list(run.probes["prompt_tokens"]) == [
-        len(raw_tokenizer().encode(prompt)) for prompt in run.probes["prompt"]
-    ]
+    assert list(run.probes["prompt_tokens"]) == [len(raw_tokenizer().encode(prompt)) for prompt in run.probes["prompt"]]
     exact, estimated = run.summary.to_dict("records")
-    assert (
-        exact["overflow_rate"] == 0
-        and estimated["overflow_rate"] > 0.5
-        and estimated["estimator_error"] < -0.7
-    )
+    assert exact["overflow_rate"] == 0 and estimated["overflow_rate"] > 0.5 and estimated["estimator_error"] < -0.7
 
 
 def test_facts_are_planted_in_a_log_without_probes(bench):
@@ -226,9 +185,7 @@ def test_facts_are_planted_in_a_log_without_probes(bench):
 def test_short_logs_are_joined_in_order_and_labelled_ones_left_alone(tmp_path):
     logs = [{"messages": [m.to_dict() for m in history(*chatter(3, 3 * n))]} for n in range(10)]
     labelled = {"id": "mine", "messages": HELLO, "probes": [{"question": "Who?", "answer": "007"}]}
-    mine, *joined = Chat(
-        path=str(write_lines(tmp_path / "l.jsonl", labelled, *logs)), tokens=400
-    ).conversations(0)
+    mine, *joined = Chat(path=str(write_lines(tmp_path / "l.jsonl", labelled, *logs)), tokens=400).conversations(0)
     assert (len(mine.messages), len(mine.probes), len(joined)) == (2, 1, 2)
     assert [m.content for c in joined for m in c.messages if m.content in chatter(30)] == chatter(30)
 
@@ -239,9 +196,7 @@ def test_agent_traces_yield_probes_from_values_in_exactly_one_result():
     assert len(derived) > 100
     for conversation, probe in derived:
         (holder,) = [m for m in conversation.messages if probe.answers[0] in m.text]
-        assert (holder.role, holder.position) == ("tool", *probe.evidence) and probe.answers[
-            0
-        ] not in probe.question
+        assert (holder.role, holder.position) == ("tool", *probe.evidence) and probe.answers[0] not in probe.question
 
 
 def test_check_reports_a_restated_answer(capsys):
@@ -256,6 +211,4 @@ def test_check_lists_every_problem_with_its_line(tmp_path, capsys):
     (path := tmp_path / "l.jsonl").write_text("\n".join([GOOD[:20], missing, GOOD.replace("user", "wizard")]))
     assert main(["check", str(path), f"model={MODEL}"]) == 2
     printed = capsys.readouterr().out
-    assert (
-        re.findall(r"Problem: .*line (\d)", printed) == ["1", "3"] and "missing from its evidence" in printed
-    )
+    assert re.findall(r"Problem: .*line (\d)", printed) == ["1", "3"] and "missing from its evidence" in printed

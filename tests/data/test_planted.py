@@ -48,9 +48,7 @@ def test_replies_are_long_tailed():
     replies = [m for c in islice(DEFAULT.conversations(0), 5) for m in c.messages if m.role == "assistant"]
     sizes = sorted(map(chat_tokenizer().message_size, replies))
     assert (
-        sizes[len(sizes) // 2] < 64
-        and 0.01 < sum(size > 256 for size in sizes) / len(sizes) < 0.1
-        and sizes[-1] > 900
+        sizes[len(sizes) // 2] < 64 and 0.01 < sum(size > 256 for size in sizes) / len(sizes) < 0.1 and sizes[-1] > 900
     )
 
 

@@ -19,15 +19,9 @@ def saved(path, value):
 
 def locomo_sample(evidence):
     def session(number, speaker):
-        return [
-            {"speaker": speaker, "dia_id": f"D{number}:1", "text": f"in {number}", "blip_caption": "a photo"}
-        ]
+        return [{"speaker": speaker, "dia_id": f"D{number}:1", "text": f"in {number}", "blip_caption": "a photo"}]
 
-    sessions = {
-        "session_10": session(10, "Ann"),
-        "session_2": session(2, "Bo"),
-        "session_2_date_time": "8 May",
-    }
+    sessions = {"session_10": session(10, "Ann"), "session_2": session(2, "Bo"), "session_2_date_time": "8 May"}
     questions = [
         {"question": "When?", "answer": 2022, "category": 2, "evidence": evidence},
         {"question": "Why?", "adversarial_answer": "a trap", "category": 5, "evidence": []},
@@ -37,9 +31,7 @@ def locomo_sample(evidence):
 
 
 def test_locomo_sorts_sessions_repairs_evidence_and_counts_flaws(tmp_path):
-    (found,) = locomo.Locomo(
-        saved(tmp_path / "l.json", locomo_sample(["D:2:01; D10:1", "D7:7"]))
-    ).conversations(0)
+    (found,) = locomo.Locomo(saved(tmp_path / "l.json", locomo_sample(["D:2:01; D10:1", "D7:7"]))).conversations(0)
     assert [(m.role, m.content) for m in found.messages] == [
         ("assistant", "[8 May]\nBo: in 2 [shares a photo]"),
         ("user", "Ann: in 10 [shares a photo]"),
@@ -63,16 +55,11 @@ def test_a_download_with_the_wrong_hash_is_refused(monkeypatch):
 
 def test_locomo_sample(bench):
     run = bench(
-        "engine=none",
-        "dataset=locomo",
-        f"dataset.path={shared('data/locomo/locomo5.json')}",
-        "strategy=oracle",
+        "engine=none", "dataset=locomo", f"dataset.path={shared('data/locomo/locomo5.json')}", "strategy=oracle"
     )
     assert set(run.probes["kind"]) == {"multi-hop", "temporal", "open-domain", "single-hop", "adversarial"}
     assert run.probes["conversation"].nunique() == 5 and run.summary["retention"].item() == 1
-    assert (
-        run.probes.loc[run.probes["retained"].eq(True), "prompt"].str.contains(r" on \d+ \w+, 202\d\]").all()
-    )
+    assert run.probes.loc[run.probes["retained"].eq(True), "prompt"].str.contains(r" on \d+ \w+, 202\d\]").all()
 
 
 def test_longmemeval_sorts_by_date_and_hides_ids(tmp_path):
@@ -92,22 +79,14 @@ def test_longmemeval_sorts_by_date_and_hides_ids(tmp_path):
     asked, declined = LongMemEval(
         saved(tmp_path / "l.json", [item, item | {"question_id": "q1_abs", "answer": 3}])
     ).conversations(0)
-    assert [m.content for m in asked.messages] == [
-        "[2023/05/20 (Sat) 07:47]\n",
-        "[2023/05/21 (Sun) 03:29]\nlate",
-    ]
+    assert [m.content for m in asked.messages] == ["[2023/05/20 (Sat) 07:47]\n", "[2023/05/21 (Sun) 03:29]\nlate"]
     assert (asked.probes[0].answers, asked.probes[0].evidence) == (("3 days", "4 days"), (1,))
     assert (declined.probes[0].kind, declined.probes[0].answers) == ("abstention", ())
 
 
 def test_longmemeval_sample_is_limited_after_choosing_kinds(bench):
     path = shared("data/longmemeval/longmemeval_s_100.json.gz")
-    overrides = [
-        "dataset=longmemeval",
-        f"dataset.path={path}",
-        "dataset.limit=3",
-        "dataset.kinds=[knowledge-update]",
-    ]
+    overrides = ["dataset=longmemeval", f"dataset.path={path}", "dataset.limit=3", "dataset.kinds=[knowledge-update]"]
     probes = bench("engine=none", "strategy=oracle", *overrides).probes
     assert list(probes["kind"]) == ["knowledge-update"] * 3
     assert (
@@ -123,13 +102,8 @@ def test_beam_sample_and_its_hub_form_agree(tmp_path):
     assert not any("->->" in m.content for m in first.messages) and first.messages[0].content.startswith(
         "[March-15-2024]"
     )
-    assert all(
-        bool(probe.evidence) == (probe.kind != "abstention") for probe in first.probes + eleventh.probes
-    )
-    chat = [
-        [m for turn in batch["turns"] for m in turn]
-        for batch in json.loads((folder / "1/chat.json").read_text())
-    ]
+    assert all(bool(probe.evidence) == (probe.kind != "abstention") for probe in first.probes + eleventh.probes)
+    chat = [[m for turn in batch["turns"] for m in turn] for batch in json.loads((folder / "1/chat.json").read_text())]
     questions = repr(json.loads((folder / "1/probing_questions/probing_questions.json").read_text()))
     pd.DataFrame([{"conversation_id": "1", "chat": chat, "probing_questions": questions}]).to_parquet(
         tmp_path / "b.parquet"
@@ -150,13 +124,6 @@ def test_mrcr_is_asked_verbatim_and_scored_by_its_ratio(tmp_path, bench, reader)
 
 
 def test_a_sample_is_seeded_and_grows_by_adding(bench):
-    source = [
-        "engine=none",
-        "strategy=blind",
-        "dataset=locomo",
-        f"dataset.path={shared('data/locomo/locomo5.json')}",
-    ]
-    two, again, three = (
-        bench(*source, f"dataset.limit={n}", "dataset.max_probes=4").probes for n in (2, 2, 3)
-    )
+    source = ["engine=none", "strategy=blind", "dataset=locomo", f"dataset.path={shared('data/locomo/locomo5.json')}"]
+    two, again, three = (bench(*source, f"dataset.limit={n}", "dataset.max_probes=4").probes for n in (2, 2, 3))
     assert len(two) == 8 and two.equals(again) and set(two["question"]) < set(three["question"])

@@ -44,17 +44,13 @@ def plainly_generated(model, requests):
 
 @pytest.fixture(scope="module")
 def engine():
-    with closing(
-        TransformersEngine(describe_model(MODEL, None, {}), 1024, device="cpu", dtype="float32")
-    ) as engine:
+    with closing(TransformersEngine(describe_model(MODEL, None, {}), 1024, device="cpu", dtype="float32")) as engine:
         yield engine
 
 
 def test_batched_decoding_equals_generate_and_computes_a_shared_prefix_once(engine, monkeypatch):
     sizes, forward = [], packed.forward
-    monkeypatch.setattr(
-        packed, "forward", lambda m, work: sizes.append([n for _, n in work]) or forward(m, work)
-    )
+    monkeypatch.setattr(packed, "forward", lambda m, work: sizes.append([n for _, n in work]) or forward(m, work))
     requests = list(map(request, QUESTIONS))
     asyncio.run(engine.reset_cache())
     responses = together(engine, requests)
@@ -66,12 +62,7 @@ def test_batched_decoding_equals_generate_and_computes_a_shared_prefix_once(engi
 
 def test_constraints_hold(engine):
     schema = json.dumps(
-        {
-            "type": "object",
-            "properties": {"ok": {"type": "boolean"}},
-            "required": ["ok"],
-            "additionalProperties": False,
-        }
+        {"type": "object", "properties": {"ok": {"type": "boolean"}}, "required": ["ok"], "additionalProperties": False}
     )
     choice, pattern, structured, cut = together(
         engine,
@@ -101,9 +92,7 @@ def saved(config, folder):
     "config",
     [
         transformers.Qwen3Config(**TINY),
-        transformers.Gemma3TextConfig(
-            **TINY, sliding_window=20, layer_types=["sliding_attention", "full_attention"]
-        ),
+        transformers.Gemma3TextConfig(**TINY, sliding_window=20, layer_types=["sliding_attention", "full_attention"]),
         transformers.MistralConfig(**TINY, sliding_window=20),
     ],
     ids=lambda config: config.model_type,
@@ -113,9 +102,7 @@ def test_other_families_decode_as_generate_does(config, tmp_path):
     with closing(
         TransformersEngine(describe_model(str(tmp_path), None, {}), 1024, device="cpu", dtype="float32")
     ) as engine:
-        assert [response.text for response in together(engine, requests)] == plainly_generated(
-            reference, requests
-        )
+        assert [response.text for response in together(engine, requests)] == plainly_generated(reference, requests)
 
 
 def test_a_model_that_mixes_tokens_outside_attention_is_refused(tmp_path):

@@ -13,9 +13,7 @@ def choosing(subject):
     def rule(text, request):
         if "Subjects?" in text:
             return "walrus" if "walrus" in text else "thing"
-        return (
-            next((c for c in request.choices if subject in c), 'fetch("none")') if request.choices else "No."
-        )
+        return next((c for c in request.choices if subject in c), 'fetch("none")') if request.choices else "No."
 
     return rule
 
@@ -25,11 +23,7 @@ CASES = {
     "overflow": ("strategy=noop", {}, "none"),
     "in the prompt but misread": ("strategy=full", {}, "none"),
     "dropped by the filter": ("strategy=selective", {"fact": "what a walrus?"}, "none"),
-    "compressed by the filter": (
-        "strategy=selective",
-        {"fact": "We chose the Oslo zoo. what a walrus?"},
-        "none",
-    ),
+    "compressed by the filter": ("strategy=selective", {"fact": "We chose the Oslo zoo. what a walrus?"}, "none"),
     "never shown to the summarizer": (
         "strategy=summarization strategy.include_tools=false",
         {"between": [("48213",)]},
@@ -39,11 +33,7 @@ CASES = {
     "not fetched": ("strategy=hierarchical", {}, "none"),
     "wrong topic fetched": ("strategy=hierarchical", {}, "thing"),
     "not in the index": ("strategy=hierarchical", {"fact": "", "between": [("",)]}, "none"),
-    "fetched only in part": (
-        "strategy=hierarchical",
-        {"fact": "The walrus is 48213. " + "It swims. " * 90},
-        "walrus",
-    ),
+    "fetched only in part": ("strategy=hierarchical", {"fact": "The walrus is 48213. " + "It swims. " * 90}, "walrus"),
 }
 
 
@@ -55,9 +45,7 @@ def test_cause(cause, bench, reader, labelled):
 
 
 def test_what_the_filter_kept_can_still_be_evicted_after_the_hand_over(bench, labelled):
-    probes = bench(
-        "engine=none", "strategy=selective", *labelled("I chose my walrus, 48213.", LOCKERS * 2)
-    ).probes
+    probes = bench("engine=none", "strategy=selective", *labelled("I chose my walrus, 48213.", LOCKERS * 2)).probes
     assert list(probes["cause"]) == ["evicted"]
 
 
@@ -80,21 +68,14 @@ def test_the_summary_that_left_a_fact_out_is_named(bench, reader):
         if not request.pattern:
             return "No."
         new = text.partition("<conversation>")[2]  # so each fact survives exactly one summary
-        return (
-            "\n".join(f"- The value {value}" for value in re.findall(r"(?:[A-Z]{2}-)?\d{5}", new))
-            or "- The end"
-        )
+        return "\n".join(f"- The value {value}" for value in re.findall(r"(?:[A-Z]{2}-)?\d{5}", new)) or "- The end"
 
     reader.rule = forgetful
-    run = bench(
-        "strategy=summarization", "strategy.fold=rewrite", "dataset.limit=4", "dataset.kinds=[number]"
-    )
+    run = bench("strategy=summarization", "strategy.fold=rewrite", "dataset.limit=4", "dataset.kinds=[number]")
     missed = run.probes[run.probes["retained"].eq(False)]
     assert len(missed) >= 2
     for probe in missed.itertuples():
-        own = run.calls[
-            (run.calls["conversation"] == probe.conversation) & (run.calls["purpose"] == "summary")
-        ]
+        own = run.calls[(run.calls["conversation"] == probe.conversation) & (run.calls["purpose"] == "summary")]
         written = list(own.loc[own["probe"].isna() | (own["probe"] == probe.probe), "output"])
         holder = next(number for number, text in enumerate(written, 1) if probe.answers[0] in text)
         assert probe.cause == f"left out of summary {holder + 1}"
@@ -104,14 +85,14 @@ def test_no_miss_on_planted_is_undetermined_and_stale_answers_are_told_apart(ben
     reader.rule = lambda text, request: (
         None if request.choices or request.pattern or "Subjects?" in text else _first_value(text)
     )
-    probes = bench(
-        "strategy=noop,sliding,summarization,hierarchical,selective,full", "dataset.limit=3"
-    ).probes
+    probes = bench("strategy=noop,sliding,summarization,hierarchical,selective,full", "dataset.limit=3").probes
     missed = probes[probes["outcome"] != "correct"]
     assert missed["cause"].notna().all() and "undetermined" not in set(missed["cause"])
     assert set(probes.loc[probes["outcome"] == "stale", "kind"]) == {"update"}
 
 
 def _first_value(text):
-    earlier = r"(?:locker number is|manager is|alarm code is|meets in the|storage unit|physiotherapist,) ([A-Z\d][\w-]+)"
+    earlier = (
+        r"(?:locker number is|manager is|alarm code is|meets in the|storage unit|physiotherapist,) ([A-Z\d][\w-]+)"
+    )
     return ", ".join(re.findall(earlier, text)[:1]) or "I don't know."

@@ -41,9 +41,7 @@ def test_a_strategy_sees_bare_questions_and_probes_leave_no_trace(bench, reader)
 
 
 def test_asking_more_probes_changes_no_turn(bench, reader):
-    few, many = (
-        bench("strategy=summarization,hierarchical", f"dataset.max_probes={n}", *SMALL) for n in (1, 99)
-    )
+    few, many = (bench("strategy=summarization,hierarchical", f"dataset.max_probes={n}", *SMALL) for n in (1, 99))
     assert few.turns.astype(str).equals(many.turns.astype(str))
 
 
@@ -52,11 +50,7 @@ def test_overflows_stay_in_the_denominator_and_retain_nothing(bench, reader):
     run = bench("strategy=noop,full", *SMALL)
     noop = run.probes[run.probes["cell"] == "noop"]
     late = noop[noop["conversation_tokens"] > 640]
-    assert (
-        len(noop) == len(run.probes) / 2
-        and set(late["outcome"]) == {"overflow"}
-        and not late["retained"].any()
-    )
+    assert len(noop) == len(run.probes) / 2 and set(late["outcome"]) == {"overflow"} and not late["retained"].any()
     sizes = run.turns.pivot(index=["conversation", "turn"], columns="cell", values="prompt_tokens")
     assert sizes["noop"].equals(sizes["full"])
     firsts = sizes[sizes["noop"] >= 640].reset_index().groupby("conversation")["turn"].min()
@@ -66,16 +60,13 @@ def test_overflows_stay_in_the_denominator_and_retain_nothing(bench, reader):
 def test_every_cell_gets_the_same_probes_whatever_its_window(bench):
     probes = bench("engine=none", "strategy=sliding", "window=512,2048").probes
     first, second = (
-        group[["conversation", "question", "early"]].to_numpy().tolist()
-        for _, group in probes.groupby("cell")
+        group[["conversation", "question", "early"]].to_numpy().tolist() for _, group in probes.groupby("cell")
     )
     assert first == second
 
 
 def test_without_a_model_recall_and_latency_are_empty(bench):
-    summary = bench(
-        "engine=none", "strategy=noop,oracle,blind,count,count_fit,sliding", "latency.turns=5"
-    ).summary
+    summary = bench("engine=none", "strategy=noop,oracle,blind,count,count_fit,sliding", "latency.turns=5").summary
     assert summary[["recall", "early_recall", "score", "ttft_p50_ms"]].isna().all(axis=None)
     retention = summary["retention"]
     assert (
@@ -120,12 +111,8 @@ def test_cost_is_what_a_cell_would_pay_alone(bench, reader):
 
 
 def test_sampled_fetches_estimate_the_cost_of_real_ones(bench, reader):
-    sampled, real = bench("strategy=hierarchical", "fetch_sample=0.2,1", "dataset.limit=4").summary.to_dict(
-        "records"
-    )
-    assert not real["cost_estimated"] and sampled["tokens_per_turn"] == pytest.approx(
-        real["tokens_per_turn"], rel=0.1
-    )
+    sampled, real = bench("strategy=hierarchical", "fetch_sample=0.2,1", "dataset.limit=4").summary.to_dict("records")
+    assert not real["cost_estimated"] and sampled["tokens_per_turn"] == pytest.approx(real["tokens_per_turn"], rel=0.1)
 
 
 def test_a_growing_context_reuses_everything_but_the_new_message(bench, labelled):
@@ -135,9 +122,7 @@ def test_a_growing_context_reuses_everything_but_the_new_message(bench, labelled
 
 @given(
     st.lists(
-        st.lists(st.sampled_from(["<|im_start|>", " a", " b", " cat"]), min_size=1, max_size=7),
-        min_size=2,
-        max_size=8,
+        st.lists(st.sampled_from(["<|im_start|>", " a", " b", " cat"]), min_size=1, max_size=7), min_size=2, max_size=8
     ),
     st.data(),
 )
@@ -157,9 +142,7 @@ def test_latency_has_its_own_pass(bench, reader):
     assert run.latency.merge(run.turns)["history_tokens"].min() >= 640
     assert run.latency.loc[run.latency["compacted"], "output_tokens"].min() > 0
     timed = reader.requests[reader.resets[0] :]
-    assert len(reader.resets) >= 2 and any(
-        r.pattern and r in reader.requests[: reader.resets[0]] for r in timed
-    )
+    assert len(reader.resets) >= 2 and any(r.pattern and r in reader.requests[: reader.resets[0]] for r in timed)
     assert run.summary["ttft_p95_ms"].isna().all()
     assert bench("strategy=sliding", "latency.turns=40").summary["ttft_p95_ms"].notna().all()
 
@@ -175,10 +158,10 @@ def test_live_replay_puts_the_models_words_in_the_history(bench, reader):
 def test_a_run_records_its_provenance_and_no_secret(bench):
     run = bench("engine=none", "strategy=sliding", "+template.api_key=hunter2")
     (cell,) = run.manifest["cells"]
-    assert (
-        run.manifest["format_version"] == 1 and {"torch", "transformers"} <= run.manifest["versions"].keys()
-    )
-    assert [
-        len(value) for value in (cell["model_revision"], cell["template_sha256"], cell["data"]["sha256"])
-    ] == [40, 64, 64]
+    assert run.manifest["format_version"] == 1 and {"torch", "transformers"} <= run.manifest["versions"].keys()
+    assert [len(value) for value in (cell["model_revision"], cell["template_sha256"], cell["data"]["sha256"])] == [
+        40,
+        64,
+        64,
+    ]
     assert cell["config"]["strategy"]["buffer_tokens"] == 128 and "hunter2" not in json.dumps(run.manifest)

@@ -2,6 +2,7 @@
 
 import csv
 import shutil
+from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import sync_playwright
@@ -15,20 +16,16 @@ def open_report():
     if not (chromium := shutil.which("chromium") or shutil.which("google-chrome")):
         pytest.skip("Chromium is not on PATH")
     complaints = []
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium).new_context(offline=True).new_page()
-        page.on("console", lambda message: complaints.append(message.text))
-        page.on("pageerror", lambda error: complaints.append(error))
-        page.on(
-            "request",
-            lambda request: request.url.startswith(("file:", "data:")) or complaints.append(request.url),
-        )
+    with ExitStack() as stack:
 
         def opened(folder):
+            browser = stack.enter_context(sync_playwright()).chromium.launch(executable_path=chromium)
+            page = browser.new_context(offline=True).new_page()
+            page.on("console", lambda message: complaints.append(message.text))
+            page.on("pageerror", lambda error: complaints.append(error))
+            page.on("request", lambda asked: asked.url.startswith(("file:", "data:")) or complaints.append(asked.url))
             page.goto((folder / "report.html").as_uri())
-            assert page.evaluate(
-                "document.images.length > 3 && [...document.images].every(image => image.naturalWidth)"
-            )
+            assert page.evaluate("document.images.length > 3 && [...document.images].every(i => i.naturalWidth)")
             return page
 
         yield opened
@@ -63,15 +60,10 @@ def test_the_viewer_and_its_filters(bench, reader, open_report):
     assert choose("conversation", "planted-0-1") == (left["conversation"] == "planted-0-1").sum()
     choose("conversation", "any")
     page.check("input[name=disagree]")
-    assert (
-        int(page.inner_text("output"))
-        == (left["outcome"].to_numpy() != right["outcome"].to_numpy()).sum()
-        > 0
-    )
+    assert int(page.inner_text("output")) == (left["outcome"].to_numpy() != right["outcome"].to_numpy()).sum() > 0
 
     assert (
-        "A projection, not a measurement" in page.inner_text("body")
-        and page.locator("img[alt*=buffer]").count() == 1
+        "A projection, not a measurement" in page.inner_text("body") and page.locator("img[alt*=buffer]").count() == 1
     )
     page.set_viewport_size({"width": 375, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") <= 375

@@ -28,9 +28,11 @@ def test_locomo_f1_is_the_official_one():
 
 
 def test_locomo_adversarial_passes_on_its_two_phrases():
-    assert [
-        locomo_f1(text, None, 5) for text in ("It's Not mentioned.", "no information available", "A hike")
-    ] == [1, 1, 0]
+    assert [locomo_f1(text, None, 5) for text in ("It's Not mentioned.", "no information available", "A hike")] == [
+        1,
+        1,
+        0,
+    ]
 
 
 def test_mrcr_needs_the_prefix():
@@ -88,8 +90,7 @@ def test_listing_several_candidates_does_not_pass(response, right):
 
 def test_a_planted_name_must_be_exact_and_alone():
     verdicts = [
-        accepted(text, "Brodus", planted=True, rivals=["Kelvin"])
-        for text in ("Dr. Brodus", "Brodu", "Brodus, Kelvin")
+        accepted(text, "Brodus", planted=True, rivals=["Kelvin"]) for text in ("Dr. Brodus", "Brodu", "Brodus, Kelvin")
     ]
     assert verdicts == [True, False, False]
 
@@ -104,8 +105,8 @@ def test_the_default_scorer_rejects_vague_answers():
         assert sum(passed) < 0.1 * len(cases)
 
 
-def test_the_default_scorer_accepts_other_wordings():
-    cases = json_lines(Path(__file__).with_name("reworded_answers.jsonl"))
-    assert sum(accepted(case["response"], case["answer"], case["question"]) for case in cases) >= 0.9 * len(
-        cases
-    )
+@pytest.mark.parametrize("name", ["reworded_answers.jsonl", "reworded_answers_held_out.jsonl"])
+def test_the_default_scorer_accepts_other_wordings(name):
+    """Both sets are model-written and model-labelled. The scorer was developed against the first alone."""
+    cases = json_lines(Path(__file__).with_name(name))
+    assert sum(accepted(case["response"], case["answer"], case["question"]) for case in cases) >= 0.9 * len(cases)

@@ -103,18 +103,14 @@ def test_the_first_fact_can_be_fetched_at_a_hundred_times_the_window(tool_callin
 
 
 def test_fetches_are_capped():
-    stage = Stage(
-        Hierarchical(max_fetches=2), model=lambda call: call.choices[0] if call.choices else "thing"
-    )
+    stage = Stage(Hierarchical(max_fetches=2), model=lambda call: call.choices[0] if call.choices else "thing")
     context = stage.observe(history(*chatter(40), "and?")).build()
     assert [note.kind for message in context for note in message.notes] == ["index", "record", "record"]
 
 
 def test_indexing_does_not_depend_on_the_buffer():
     messages = history(*chatter(40), "and?")
-    small, large = (
-        Stage(Hierarchical(), buffer=size, model=librarian).observe(messages).calls for size in (32, 96)
-    )
+    small, large = (Stage(Hierarchical(), buffer=size, model=librarian).observe(messages).calls for size in (32, 96))
     assert small and small == large[: len(small)]
 
 

@@ -41,9 +41,7 @@ def helpful(call):
 
 
 def rambling(call):
-    return (
-        call.choices[len(call.choices) // 2] if call.choices else " ".join(f"report {n}," for n in range(200))
-    )
+    return call.choices[len(call.choices) // 2] if call.choices else " ".join(f"report {n}," for n in range(200))
 
 
 def silent(call):

@@ -17,20 +17,12 @@ def summed(messages):
 def test_matches_react_native_executorch():
     cases = json_lines(shared("cases/executorch.jsonl"))
     for case in cases:
-        messages = [
-            {"role": role, "content": "x" * size, "n": n} for n, (role, size) in enumerate(case["history"])
-        ]
+        messages = [{"role": role, "content": "x" * size, "n": n} for n, (role, size) in enumerate(case["history"])]
         options = {
-            k: case[k]
-            for k in ("window_length", "buffer_tokens", "allow_orphaned_assistant_messages")
-            if k in case
+            k: case[k] for k in ("window_length", "buffer_tokens", "allow_orphaned_assistant_messages") if k in case
         }
-        strategy = {"noop": Noop, "count": MessageCount, "sliding": SlidingWindow}[case["strategy"]](
-            **options
-        )
-        system, *kept = strategy.build_context(
-            "s" * case["system"], messages, case["max_context_length"], summed
-        )
+        strategy = {"noop": Noop, "count": MessageCount, "sliding": SlidingWindow}[case["strategy"]](**options)
+        system, *kept = strategy.build_context("s" * case["system"], messages, case["max_context_length"], summed)
         assert system == {"role": "system", "content": "s" * case["system"]}
         assert [message["n"] for message in kept] == case["kept"], case
     assert len(cases) >= 150

@@ -53,18 +53,12 @@ async def look_inside(engine, seen):
     seen.constrained = [
         r.text for r in await asyncio.gather(*(engine.generate(Request(ids, 24, **c)) for c in constraints))
     ]
-    seen.max_length, seen.max_num_seqs = (
-        engine.max_length,
-        engine.llm.vllm_config.scheduler_config.max_num_seqs,
-    )
+    seen.max_length, seen.max_num_seqs = (engine.max_length, engine.llm.vllm_config.scheduler_config.max_num_seqs)
 
 
 @pytest.fixture(scope="module")
 def sweep(tmp_path_factory):
-    seen, replay_all = (
-        SimpleNamespace(folder=tmp_path_factory.mktemp("vllm") / "run", loads=0),
-        run._replay_all,
-    )
+    seen, replay_all = (SimpleNamespace(folder=tmp_path_factory.mktemp("vllm") / "run", loads=0), run._replay_all)
 
     async def replay_and_look(cells, dispatcher, *rest):
         seen.loads += 1
