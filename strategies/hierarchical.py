@@ -24,7 +24,7 @@ from strategies.protocol import Call, Host
 from strategies.trimming import most_that_fit, split
 
 INDEX_HEADER = "Subjects in the earlier part of this conversation (an index, not the user's own words):"
-RECORD_HEADER = "[Fetched from earlier in this conversation]"
+RECORD_HEADER = "For reference, this was said earlier:"
 FAN_OUT, MOST_LEVELS, NO_SUBJECT = 4, 10, "none"
 
 _PARAMETERS = {"type": "object", "properties": {"subject": {"type": "string", "description": "As listed"}}}
@@ -107,8 +107,7 @@ class Hierarchical:
         def with_records(notes: Sequence[Note]) -> Messages:
             # Just before the latest message, so that the cached prefix survives, and oldest first.
             ordered = sorted(notes, key=lambda note: min(note.sources, default=0))
-            records = [message for note in ordered for message in aside(RECORD_HEADER, note)]
-            return (*context[:latest], *records, *context[latest:])
+            return (*context[:latest], *aside(RECORD_HEADER, *ordered), *context[latest:])
 
         notes: list[Note] = []
 

@@ -148,6 +148,7 @@ def check_shares(**shares: float) -> None:
             raise ValueError(f"{name} must be above 0 and at most 1, not {share}")
 
 
-def aside(header: str, note: Note) -> Messages:
+def aside(header: str, *notes: Note) -> Messages:
     """Derived text as an exchange of its own, which keeps the roles alternating."""
-    return Message("user", f"{header}\n{note.text}", notes=(note,)), Message("assistant", "I have read that.")
+    text = "\n\n".join(note.text for note in notes)
+    return (Message("user", f"{header}\n{text}", notes=notes), Message("assistant", "OK.")) if notes else ()

@@ -20,7 +20,7 @@ from strategies.protocol import Call, Host, Strategy
 from strategies.salience import salience, sentences
 from strategies.trimming import drop_to_fit, split
 
-HEADER = "[Earlier in this conversation, abridged]"
+HEADER = "For reference, excerpts of what was said earlier:"
 LOWEST_BAR, HIGHEST_BAR = 3, 5  # of salience: what is kept while there is room, and what is always kept
 VERDICTS = ("keep", "compress", "drop")
 SHORT_RESULT_CHARS = 300  # a longer tool result is bulk, which the assistant's reply has distilled

@@ -1,4 +1,5 @@
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -40,7 +41,7 @@ class Summarization:
     tail_share: float = 0.1
     fold: Literal["append", "rewrite"] = "append"
     prompt: str = "summary"
-    objectives: str = "List the facts that the user may ask about later."
+    objectives: str = "List the facts about the user that may be needed later."
     must_include: tuple[str, ...] = ("names", "numbers", "codes", "preferences", "decisions")
     line_start: str = "The"
     structured: bool = False
@@ -54,22 +55,13 @@ class Summarization:
             raise ValueError("summary_share plus tail_share must be below threshold, or every turn would compact")
         if self.structured and not self.must_include:
             raise ValueError("structured summaries take their fields from must_include, which is empty")
-        variables = (
-            "previous",
-            "transcript",
-            "objectives",
-            "must_include",
-            "words",
-            "structured",
-            "cite",
-            "line_start",
-        )
+        variables = ("previous", "transcript", "objectives", "must_include", "words", "structured", "cite")
         check_template(self.prompt, *variables)
 
     @property
     def _bullets(self) -> str:
         """Left free, small models copy the transcript, continue it, or fill in a form."""
-        line = f"- {self.line_start}[^\\n]+"
+        line = "- " + re.sub(r"([^\w ])", r"\\\1", self.line_start) + "[^\\n]+"
         return f"({line}\\n)*{line}\\n?"
 
     def start(self) -> Summarized:
@@ -147,7 +139,6 @@ class Summarization:
             must_include=self.must_include,
             words=int(length * WORDS_PER_TOKEN),
             structured=self.structured,
-            line_start=self.line_start,
             cite=self.cite_sources,
         )
         if not self.structured:

@@ -4,8 +4,9 @@ summary_share: 0.3  # of the room that the system prompt leaves
 tail_share: 0.1
 fold: append  # add to the last summary and shorten it when full; or rewrite it every time
 prompt: summary  # a built-in template, or the path of yours
-objectives: List the facts that the user may ask about later.
+objectives: List the facts about the user that may be needed later.
 must_include: [names, numbers, codes, preferences, decisions]
+line_start: The  # each line is decoded as a bullet that starts so
 structured: false  # JSON, with a field for each of must_include
 cite_sources: false
 include_tools: true
