@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -53,7 +53,7 @@ class Cell:
 
 
 def plan(jobs: Sequence[Job]) -> list[Cell]:
-    for key in ("out", "store", "judge", "report"):
+    for key in ("out", "store", "shards", "judge", "report"):
         if any(getattr(job.config, key) != getattr(jobs[0].config, key) for job in jobs):
             raise UserError(f"{key} belongs to the whole run, and can't be swept")
     if judge := jobs[0].config.judge:
@@ -96,13 +96,11 @@ def control_context(control: Control, conversation: Conversation, probe: Probe) 
 def _names(jobs: Sequence[Job]) -> list[str]:
     """The strategy, and the overrides that differ between jobs."""
     shared = set.intersection(*(set(job.overrides) for job in jobs))
-    hidden = ("strategy=", "strategy._target_=")
-    return [
-        " ".join(
-            [job.strategy, *(o.lstrip("+") for o in job.overrides if o not in shared and not o.startswith(hidden))]
-        )
-        for job in jobs
-    ]
+    classes = {job.config.strategy.get("_target_") for job in jobs}
+    namesakes = len({str(target).rpartition(".")[2] for target in classes}) < len(classes)
+    hidden = ("strategy=",) if namesakes else ("strategy=", "strategy._target_=")
+    differing = ([o.lstrip("+") for o in job.overrides if o not in shared and not o.startswith(hidden)] for job in jobs)
+    return [" ".join([job.strategy, *overrides]) for job, overrides in zip(jobs, differing, strict=True)]
 
 
 def _cell(name: str, job: Job, engine: str, model: Model, dataset: Dataset) -> Cell:
@@ -170,7 +168,7 @@ def _measure_control(cell: Cell, control: Control, conversation: Conversation) -
     if cell.skipped or not conversation.probes:
         return
     tokenizer = cell.model.tokenizer
-    last = max(conversation.probes, key=lambda probe: probe.after)
+    last = replace(conversation.probes[0], after=len(conversation.messages) - 1)  # `full` replays every turn
     histories = [last] if isinstance(control, Full | Blind) else conversation.probes
     history = max(tokenizer.count(control_context(control, conversation, p), conversation.tools) for p in histories)
     question = max(tokenizer.count_text(instructed(cell.config, probe)) for probe in conversation.probes)

@@ -70,18 +70,21 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _run(arguments: Sequence[str]) -> int:
-    from bench.jobs import collect_jobs
+    from bench.jobs import collect_jobs, launcher_settings
     from bench.records import read_manifest
     from bench.run import run
+    from bench.shards import run_sharded
 
     if not (jobs := collect_jobs(arguments)):
         return 0  # Hydra printed its help or the config
-    folder = run(jobs)
+    launcher = launcher_settings(arguments)
+    folder = run_sharded(jobs, launcher) if launcher or jobs[0].config.shards > 1 else run(jobs)
+    _write_report([folder], folder, {})
     if judge := jobs[0].config.judge:
         from bench.rescore import rescore
 
         rescore(folder, judge_model=judge)
-    _write_report([folder], folder, {})
+        _write_report([folder], folder, {})
     if failed := [
         f"{cell['name']} failed: {cell['error']}" for cell in read_manifest(folder)["cells"] if cell["error"]
     ]:

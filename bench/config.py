@@ -29,7 +29,7 @@ class Settings(BaseModel):
 
 
 class EngineConfig(Settings, extra="allow"):
-    name: Literal["auto", "vllm", "transformers", "none"]
+    name: Literal["auto", "vllm", "transformers", "server", "none"]
 
     @property
     def arguments(self) -> dict[str, Any]:
@@ -80,10 +80,13 @@ class Config(Settings):
     strategy: dict[str, Any]
     dataset: DatasetConfig
     engine: EngineConfig
+    scale: Literal["auto", "gpu", "cpu"]
+    shards: PositiveInt
     model: str
     revision: str | None
     window: PositiveInt
     buffer_tokens: NonNegativeInt
+    conversation_tokens: PositiveInt
     seed: int
     replay: Literal["scripted", "live"]
     out: str | None

@@ -1,8 +1,10 @@
 """The Hydra edge: from a command line to the jobs that it asks for."""
 
 import os
+import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
@@ -21,32 +23,50 @@ from bench.hardware import nvidia_gpus
 def collect_jobs(arguments: Sequence[str]) -> list[Job]:
     """Hydra only lists the jobs. They run together afterwards, so that they can share one engine."""
     composed: list[tuple[DictConfig, HydraConf]] = []
-
-    @hydra.main(config_path="pkg://conf", config_name="config", version_base="1.3")
-    def collect(config: DictConfig) -> None:
-        composed.append((config, HydraConfig.get()))
-
-    if any(argument.startswith(("hydra/launcher=", "hydra/sweeper=")) for argument in arguments):
-        raise UserError("only Hydra's basic launcher and sweeper are supported")
+    arguments = [argument for argument in arguments if argument not in launcher_settings(arguments)]
     keys = {argument.split("=")[0].lstrip("+") for argument in arguments}
     if not keys & {"strategy", "strategy._target_", "experiment"} and not _asks_for_help(arguments):
         arguments = _with_override(arguments, "experiment=compare")
+
+    def collect(config: DictConfig) -> None:
+        composed.append((config, HydraConfig.get()))
+
+    with hydra_errors():
+        run_hydra(collect, arguments)
+        return [_job(config, run) for config, run in composed]
+
+
+def launcher_settings(arguments: Sequence[str]) -> list[str]:
+    return [argument for argument in arguments if re.match(r"\+*hydra[./]launcher\b", argument)]
+
+
+def run_hydra(task: Callable[[DictConfig], None], arguments: Sequence[str]) -> None:
     with (
         TemporaryDirectory() as scratch,
         patch.object(sys, "argv", ["ctxbench run", *arguments]),
         patch.dict(os.environ, HYDRA_FULL_ERROR="1"),
     ):
         OmegaConf.register_new_resolver("scratch", lambda: scratch, replace=True)
-        OmegaConf.register_new_resolver("gpu_or_cpu", lambda gpu, cpu: gpu if nvidia_gpus() else cpu, replace=True)
+        OmegaConf.register_new_resolver("gpu_or_cpu", _gpu_or_cpu, replace=True)
         OmegaConf.register_new_resolver("eighth", lambda n: n // 8 if isinstance(n, int) else 0, replace=True)
-        try:
-            collect()
-            return [_job(config, run) for config, run in composed]
-        except (HydraException, OmegaConfBaseException) as error:
-            raise UserError(str(error).split("Config search path")[0]) from error
+        hydra.main(config_path="pkg://conf", config_name="config", version_base="1.3")(task)()
+
+
+@contextmanager
+def hydra_errors() -> Iterator[None]:
+    try:
+        yield
+    except (HydraException, OmegaConfBaseException) as error:
+        raise UserError(str(error).split("Config search path")[0]) from error
+
+
+def _gpu_or_cpu(gpu: object, cpu: object, *, _root_: DictConfig) -> object:
+    return gpu if _root_.scale == "gpu" or (_root_.scale == "auto" and nvidia_gpus()) else cpu
 
 
 def _job(config: DictConfig, run: HydraConf) -> Job:
+    if not (run.launcher._target_.endswith("BasicLauncher") and run.sweeper._target_.endswith("BasicSweeper")):
+        raise UserError("only Hydra's basic sweeper is supported, and a launcher must be named on the command line")
     with explaining():
         checked = Config.model_validate(OmegaConf.to_container(config, resolve=True))
     overrides = tuple(run.overrides.task)

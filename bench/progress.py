@@ -41,7 +41,7 @@ class Display(ExitStack):
 
         return advance
 
-    def replay(self, cells: Sequence[Cell]) -> Callable[[str], None]:
+    def replay(self, cells: Sequence[Cell], share: float) -> Callable[[str], None]:
         total = sum(cell.dataset.census.messages + PROBE_WEIGHT * cell.dataset.census.probes for cell in cells)
-        advance = self.task("replay", total)
+        advance = self.task("replay", round(total * share))
         return lambda unit: advance(PROBE_WEIGHT if unit == "probes" else 1)

@@ -17,7 +17,7 @@ from filelock import FileLock, Timeout
 from bench.errors import UserError
 
 FORMAT_VERSION = 1
-ROW_GROUP = 2000
+ROW_GROUP_CHARS = 16_000_000  # a prompt that overflows can hold a whole conversation
 
 
 @dataclass
@@ -130,16 +130,18 @@ def replacing(path: Path) -> Iterator[Path]:
 class TableWriter:
     _writer: pq.ParquetWriter
     _rows: list[dict[str, Any]] = field(default_factory=list)
+    _chars: int = 0
 
     def add(self, row: Row) -> None:
         self._rows.append(vars(row))
-        if len(self._rows) >= ROW_GROUP:
+        self._chars += 1000 + len(getattr(row, "prompt", ""))
+        if self._chars >= ROW_GROUP_CHARS:
             self.flush()
 
     def flush(self) -> None:
         if self._rows:
             self._writer.write_table(pa.Table.from_pylist(self._rows, self._writer.schema))
-        self._rows = []
+        self._rows, self._chars = [], 0
 
 
 @contextmanager
@@ -206,8 +208,8 @@ def read_manifest(folder: Path) -> dict[str, Any]:
 
 def read_probes(folder: Path, columns: Sequence[str] | None = None) -> Iterator[dict[str, Any]]:
     with pq.ParquetFile(folder / "probes.parquet") as table:
-        for batch in table.iter_batches(ROW_GROUP, columns=columns):
-            yield from batch.to_pylist()
+        for group in range(table.num_row_groups):
+            yield from table.read_row_group(group, columns).to_pylist()
 
 
 def _load_manifest(folder: Path) -> dict[str, Any]:

@@ -4,7 +4,7 @@ import asyncio
 import json
 import re
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import ExitStack, asynccontextmanager, closing
+from contextlib import ExitStack, asynccontextmanager
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -16,11 +16,12 @@ from bench.engines.choice import choose_engine, start_engine
 from bench.engines.dispatch import Dispatcher, EngineFault
 from bench.engines.store import open_store
 from bench.errors import UserError
-from bench.records import ROW_GROUP, ProbeRow, locked, read_manifest, read_probes, table_writer, write_manifest
+from bench.records import ProbeRow, locked, read_manifest, read_probes, table_writer, write_manifest
 from bench.scoring import grade, scorer_named
 from bench.scoring.grading import SCORING_VERSION
 from bench.scoring.judge import WINDOW, judge
 
+JUDGED_AT_ONCE = 256
 Judge = Callable[[ProbeRow, bool], Awaitable[float | None]]
 
 
@@ -37,7 +38,9 @@ def rescore(folder: Path, scorer: str | None = None, judge_model: str | None = N
         try:
             asyncio.run(_rewrite(folder, manifest, judge_model, engine))
         except EngineFault as fault:
-            raise UserError(f"the judge stopped: {fault}. The same command resumes it") from fault
+            raise UserError(
+                f"the judge stopped: {fault}. `ctxbench rescore {folder} --judge {judge_model}` resumes it"
+            ) from fault
         write_manifest(folder, {**manifest, "judge": judge_model or manifest["judge"]})
 
 
@@ -65,7 +68,7 @@ async def _rewrite(folder: Path, manifest: dict[str, Any], judge_model: str | No
     rows = (grade(ProbeRow(**row), cells[row["cell"]]["config"]["dataset"]["scorer"]) for row in read_probes(folder))
     async with _judging(judge_model, engine, manifest["cells"][0]["config"], folder) as judged:
         with table_writer(folder, ProbeRow) as writer:
-            while batch := list(islice(rows, ROW_GROUP)):
+            while batch := list(islice(rows, JUDGED_AT_ONCE)):
                 scores = [row.judge_score for row in batch]
                 if judged:
                     scores = await asyncio.gather(*(judged(r, cells[r.cell]["data"]["name"] == "beam") for r in batch))
@@ -82,12 +85,12 @@ async def _judging(
         return
     # The run's engine arguments suit the run's model, and perhaps no other.
     own = config["engine"] if name == config["model"] and not engine else {"name": engine or config["engine"]["name"]}
+    if own["name"] == "server":
+        own = config["engine"] if name == config["model"] else {"name": "auto"}
     settings = EngineConfig.model_validate(own)
     model = describe_model(name, None, config["template"])
     window = min(WINDOW, model.limit or WINDOW)
-    with (
-        open_store(config["store"]) as store,
-        closing(start_engine(choose_engine(settings)[0], settings, model, window, window, folder)) as started,
-    ):
-        dispatcher = Dispatcher(started, model, store)
-        yield lambda row, by_rubric: judge(row, model, dispatcher, by_rubric)
+    with open_store(config["store"]) as store:
+        async with start_engine(choose_engine(settings)[0], settings, model, [window], folder) as started:
+            dispatcher = Dispatcher(started, model, store)
+            yield lambda row, by_rubric: judge(row, model, dispatcher, by_rubric)

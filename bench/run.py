@@ -1,10 +1,11 @@
 """A run: loads each model once, replays all its cells together, and writes one folder."""
 
 import asyncio
+import sqlite3
 import traceback
 from collections import deque
 from collections.abc import Awaitable, Sequence
-from contextlib import closing
+from dataclasses import dataclass
 from pathlib import Path
 from time import perf_counter
 from typing import Any
@@ -12,6 +13,7 @@ from typing import Any
 from bench.cells import Cell, grouped, plan
 from bench.config import Job
 from bench.data.conversation import Conversation
+from bench.data.dataset import Dataset
 from bench.engines.choice import choose_engine, start_engine
 from bench.engines.dispatch import Dispatcher, EngineFault
 from bench.engines.protocol import Request, Response
@@ -28,57 +30,82 @@ from bench.replay.timeline import Timeline
 MESSAGES_IN_FLIGHT = 60_000  # over all cells: enough to keep a GPU's batch full, and a bound on memory
 
 
+@dataclass(frozen=True)
+class Shard:
+    """One job's share of the conversations. The first also takes the latency pass."""
+
+    number: int = 0
+    of: int = 1
+
+    def share(self, dataset: Dataset) -> range:
+        total = dataset.census.conversations
+        return range(total * self.number // self.of, total * (self.number + 1) // self.of)
+
+
+WHOLE = Shard()
+
+
 def run(jobs: Sequence[Job]) -> Path:
     """Returns the run's folder, with its records written."""
-    started, cells = perf_counter(), plan(jobs)
-    config = jobs[0].config
-    folder = Path(config.out).expanduser() if config.out else new_folder()
-    engines: list[dict[str, Any]] = []
+    cells, folder = plan(jobs), folder_for(jobs)
     with claiming(folder):
-        write_manifest(folder, {"status": "running"})
-        with open_store(config.store) as store, Recorder(folder) as recorder, Display() as display:
-            for group in grouped(cells, lambda cell: (cell.model.name, cell.model.revision, repr(cell.config.engine))):
-                try:
-                    engines.append(asyncio.run(_run_model(group, store, recorder, display, folder)))
-                except EngineFault as fault:
-                    raise UserError(f"the run stopped: {fault}. The same command resumes it") from fault
-        write_manifest(folder, describe_run(cells, engines, perf_counter() - started))
+        record(cells, folder, WHOLE)
     return folder
 
 
+def folder_for(jobs: Sequence[Job]) -> Path:
+    return Path(out).expanduser() if (out := jobs[0].config.out) else new_folder()
+
+
+def record(cells: list[Cell], folder: Path, shard: Shard) -> None:
+    started, engines = perf_counter(), []
+    write_manifest(folder, {"status": "running"})
+    try:
+        with open_store(cells[0].config.store) as store, Recorder(folder) as recorder, Display() as display:
+            for group in grouped(cells, lambda cell: (cell.model.name, cell.model.revision, repr(cell.config.engine))):
+                engines.append(asyncio.run(_run_model(group, store, recorder, display, folder, shard)))
+    except (EngineFault, sqlite3.Error) as fault:
+        raise UserError(f"the run stopped: {fault}. The same command resumes it") from fault
+    write_manifest(folder, describe_run(cells, engines, perf_counter() - started))
+
+
 async def _run_model(
-    cells: list[Cell], store: Store, recorder: Recorder, display: Display, folder: Path
+    cells: list[Cell], store: Store, recorder: Recorder, display: Display, folder: Path, shard: Shard
 ) -> dict[str, Any]:
     model, settings = cells[0].model, cells[0].config.engine
     name, reason = choose_engine(settings)
     display.say(f"{model.name} on engine={name}" + (f" ({reason})" if reason else ""))
-    about = {"engine": name, "chosen_because": reason, "model": model.name}
+    about = {"engine": name, "chosen_because": reason, "cells": [cell.name for cell in cells]}
     wanted = [cell for cell in cells if not cell.skipped]
     if name == "none" or not wanted:
-        await _replay_all(wanted, None, recorder, display)
+        await _replay_all(wanted, None, recorder, display, shard)
         return about
 
     window = max((cell.window for cell in wanted if not cell.is_control), default=min(c.window for c in wanted))
-    longest = max(cell.window for cell in wanted)
-    with closing(start_engine(name, settings, model, window, longest, folder)) as engine:
+    lengths = sorted({cell.window for cell in wanted if cell.window >= window}, reverse=True)
+    async with start_engine(name, settings, model, lengths, folder) as engine:
         for cell in wanted:
             cell.skip_beyond(engine.max_length, "the engine's memory")
         wanted = [cell for cell in wanted if not cell.skipped]
         dispatcher = Dispatcher(engine, model, store)
-        await _replay_all(wanted, dispatcher, recorder, display)
+        await _replay_all(wanted, dispatcher, recorder, display, shard)
         requests = dict(dispatcher.tally)
         await dispatcher.drained()
         timed = [cell for cell in wanted if cell.config.latency.turns and not cell.is_control and not cell.error]
+        timed = timed if shard.number == 0 else []
         step = display.task("latency", sum(cell.config.latency.turns for cell in timed))
         for cell in timed:
             recorder.add(await _guarded(cell, time_cell(cell, dispatcher, step)))
-        return {**about, **engine.identity, "requests": requests}
+        seen = {"requests": requests, "caveats": engine.caveats, "isolates_cache": engine.isolates_cache}
+        return {**about, **engine.identity, **seen}
 
 
-async def _replay_all(cells: list[Cell], dispatcher: Dispatcher | None, recorder: Recorder, display: Display) -> None:
+async def _replay_all(
+    cells: list[Cell], dispatcher: Dispatcher | None, recorder: Recorder, display: Display, shard: Shard
+) -> None:
     """Conversations overlap, so that the engine is never idle, and are recorded in order."""
     in_flight: deque[tuple[int, asyncio.Future[list[list[Row]]]]] = deque()
-    progress = display.replay(cells)
+    progress = display.replay(cells, 1 / shard.of)
 
     def start(
         cell: Cell, conversation: Conversation, timeline: Timeline, place: tuple[int, int]
@@ -98,7 +125,8 @@ async def _replay_all(cells: list[Cell], dispatcher: Dispatcher | None, recorder
             recorder.add(rows)
 
     for group in grouped(cells, lambda cell: (id(cell.dataset), id(cell.model))):
-        for number, conversation in enumerate(group[0].dataset):
+        for number in shard.share(group[0].dataset):
+            conversation = group[0].dataset[number]
             timeline = Timeline(conversation, group[0].model.tokenizer)
             replays = [
                 start(cell, conversation, timeline, (number, i)) for i, cell in enumerate(group) if not cell.error

@@ -7,11 +7,13 @@ defaults:
   - override hydra/hydra_logging: none
   - override hydra/job_logging: none
 
-# ${gpu_or_cpu:A,B} is A where there is an NVIDIA GPU, else B.
+# ${gpu_or_cpu:A,B} is A at scale=gpu and B at scale=cpu. auto is gpu where there is an NVIDIA GPU.
+scale: auto
 model: ${gpu_or_cpu:Qwen/Qwen3-4B-Instruct-2507,HuggingFaceTB/SmolLM2-360M-Instruct}
 revision: null
 window: ${gpu_or_cpu:4096,1024}
 buffer_tokens: ${eighth:${window}}
+conversation_tokens: ${gpu_or_cpu:16000,3000}  # dataset.tokens, for the datasets that have it
 seed: 0
 replay: scripted  # or live: the model writes the assistant's turns
 out: null  # reports/<date and time>
@@ -24,6 +26,7 @@ estimator:
 fetch_sample: ${gpu_or_cpu:0.1,0.05}  # share of scripted turns on which a fetch is really chosen
 latency:
   turns: ${gpu_or_cpu:60,5}  # timed per cell; 0 skips the pass, and p95 needs 40
+shards: 1  # jobs to share the conversations among, under a Hydra launcher
 judge: null  # a model that also grades each answer
 store: true  # keep responses in the cache folder, for reruns and resuming
 

@@ -1,5 +1,6 @@
 import itertools
 import json
+from contextlib import nullcontext
 from types import SimpleNamespace
 
 import pandas as pd
@@ -32,7 +33,7 @@ def reader(monkeypatch):
 
     def start(*arguments):
         engine.starts += 1
-        return engine
+        return nullcontext(engine)
 
     monkeypatch.setattr("bench.run.start_engine", start)
     monkeypatch.setattr("bench.rescore.start_engine", start)

@@ -112,6 +112,7 @@ class Reader:
     """A deterministic engine. It answers with the last long number in its prompt, and notes each number it sees."""
 
     max_length, concurrency = 8192, 8
+    caveats, isolates_cache = (), True
 
     def __init__(self):
         self.identity = {"engine": "transformers", "version": "test"}
@@ -138,6 +139,3 @@ class Reader:
 
     async def reset_cache(self):
         self.resets.append(len(self.requests))
-
-    def close(self):
-        pass

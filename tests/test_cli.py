@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from bench.cli import main
+from bench.config import instantiate
 from bench.jobs import collect_jobs
 from tests.support import MODEL, ROOT, json_lines
 
@@ -51,7 +52,10 @@ def test_a_bad_setting_gets_one_line_before_any_weights_load(overrides, reason, 
 
 @pytest.mark.parametrize("preset", sorted(path.stem for path in (ROOT / "conf/experiment").glob("*.yaml")))
 def test_presets_compose(preset):
-    assert len({job.strategy for job in collect_jobs([f"experiment={preset}"])}) > 1
+    for job in collect_jobs([f"experiment={preset}", "dataset=locomo"]):
+        assert instantiate(job.config.dataset.model_extra, "dataset") and instantiate(
+            job.config.strategy | ({"window_length": 3} if job.strategy == "count_fit" else {}), "strategy"
+        )
 
 
 def test_a_gpu_gets_the_larger_defaults(monkeypatch):

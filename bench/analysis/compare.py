@@ -50,10 +50,12 @@ def _pairs(a: Results, b: Results) -> list[tuple[CellInfo, CellInfo]]:
         return [(a.cells[0], b.cells[0])]
 
     def own(cell: CellInfo) -> dict[str, object]:
-        return {k: v for k, v in cell.settings.items() if k.startswith(("strategy", "window", "buffer_tokens"))}
+        keys = {key for key in cell.settings if key.startswith(("strategy", "window", "buffer_tokens"))}
+        fitted = {"strategy.window_length"} if cell.strategy == "count_fit" else set()  # it follows the tokenizer
+        return {key: cell.settings[key] for key in keys - fitted}
 
     pairs = []
-    for new in b.cells:
+    for new in (cell for cell in b.cells if cell.strategy != "blind"):  # guessing less is no regression
         alike = [old for old in a.cells if old.basis == new.basis and own(old) == own(new)]
         same = [old for old in alike if old.settings == new.settings] or alike
         if len(same) == 1:

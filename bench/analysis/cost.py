@@ -53,6 +53,7 @@ def latency_figures(latency: pd.DataFrame) -> dict[str, Any]:
         "ttft_mean_ms": times.mean(),
         "ttft_worst_ms": times.max(),
         "timed_turns": len(times),
+        "timed_compactions": latency["compacted"].sum(),
     }
 
 

@@ -7,6 +7,8 @@ import pandas as pd
 from bench.analysis.results import Results
 from bench.analysis.statistics import Estimate, share
 
+ENOUGH_EARLY = 30  # conversations
+
 
 @dataclass(frozen=True)
 class Measure:
@@ -44,5 +46,7 @@ def overall(results: Results) -> Measure:
 
 
 def headline(results: Results, wanted: str) -> Measure:
-    early = wanted == EARLY_RECALL.key and results.has_model and len(EARLY_RECALL.select(results.probes))
-    return EARLY_RECALL if early else overall(results)
+    """Early recall, unless so few conversations have an early fact that it would waste most of the run."""
+    early, answerable = (m.select(results.probes)["conversation"].nunique() for m in (EARLY_RECALL, RECALL))
+    enough = early and early >= min(answerable / 2, ENOUGH_EARLY)
+    return EARLY_RECALL if wanted == EARLY_RECALL.key and results.has_model and enough else overall(results)

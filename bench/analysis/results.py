@@ -12,7 +12,20 @@ from bench.records import TABLES, read_manifest, schema_of
 
 # Too large to hold for a whole run; the viewer reads a sample of them.
 _TEXT = {"prompt", "notes", "note_kinds", "evidence", "rivals", "rubric", "stale", "answers", "output", "resumes_at"}
-_NOT_SETTINGS = ("out", "store", "judge", "report.", "latency.", "engine.", "dataset.", "seed", "system_prompt")
+_NOT_SETTINGS = (
+    "out",
+    "store",
+    "scale",
+    "conversation_tokens",
+    "shards",
+    "judge",
+    "report.",
+    "latency.",
+    "engine.",
+    "dataset.",
+    "seed",
+    "system_prompt",
+)
 
 
 @dataclass(frozen=True)
@@ -33,6 +46,11 @@ class CellInfo:
     @property
     def has_model(self) -> bool:
         return bool(self.recorded["engine"] != "none")
+
+    @property
+    def engine(self) -> Any:
+        """Its engine's entry in run.json."""
+        return next(engine for engine in self.run["engines"] if self.recorded["name"] in engine["cells"])
 
     @property
     def problem(self) -> str:

@@ -45,7 +45,7 @@ def share(hits: ArrayLike, conversations: ArrayLike) -> Estimate:
 def difference(first: ArrayLike, second: ArrayLike, conversations: ArrayLike, alpha: float = ALPHA) -> Estimate:
     """First minus second, over the same probes."""
     values = np.asarray(first, dtype=float) - np.asarray(second, dtype=float)
-    mean, variance, clusters = _clustered_mean(values, conversations)
+    mean, variance, clusters = _clustered_mean(values, conversations, jackknife=True)
     if clusters < 2:
         return Estimate(mean, conversations=clusters)
     # A few conversations can agree by luck. They never count for more than independent probes would.
@@ -70,7 +70,7 @@ def conversations_needed(gap: Estimate, rivals: int) -> int | None:
     return int(enough[0]) if enough.size else None
 
 
-def _clustered_mean(values: NDArray[np.float64], conversations: ArrayLike) -> tuple[float, float, int]:
+def _clustered_mean(values: NDArray[np.float64], conversations: ArrayLike, jackknife: bool = False) -> tuple[float, float, int]:
     """The mean over probes, its variance corrected for each conversation's leverage, and their number."""
     if not len(values):
         return math.nan, math.nan, 0
@@ -79,4 +79,6 @@ def _clustered_mean(values: NDArray[np.float64], conversations: ArrayLike) -> tu
     if len(sizes) < 2:
         return mean, math.nan, 1
     residuals = np.bincount(cluster, values - mean)
-    return mean, float(np.sum(residuals**2 / (1 - sizes / len(values)))) / len(values) ** 2, len(sizes)
+    # The jackknife errs on the wide side, which suits a test; an interval is widened in its own way.
+    correction = (1 - sizes / len(values)) ** (2 if jackknife else 1)
+    return mean, float(np.sum(residuals**2 / correction)) / len(values) ** 2, len(sizes)

@@ -12,7 +12,7 @@ from bench.analysis.statistics import Estimate, conversations_needed, gaps_to_be
 from bench.config import ReportConfig
 
 SMALL_LEAD = 0.02  # a smaller one is not worth the conversations that it would take to show
-MOST_OVERFLOW, LOW_ORACLE, MOST_NAMED = 0.01, 0.7, 6
+MOST_OVERFLOW, LOW_ORACLE, CLOSE, MOST_NAMED = 0.01, 0.7, 0.05, 6
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ def decide(results: Results, summary: pd.DataFrame, options: ReportConfig) -> Ve
     reasons = {str(name): _unfit(row, measure) or _beyond_limits(row, options) for name, row in summary.iterrows()}
     excluded = {name: reason for name, reason in reasons.items() if reason}
     warnings = _warnings(results, summary)
-    ranked = summary.drop(index=list(excluded)).sort_values([measure.key, "tokens_per_turn"], ascending=[False, True])
+    ranked = best_first(summary.drop(index=list(excluded)), measure)
     if ranked.empty:
         return Verdict(
             measure, None, [], excluded, ["No cell qualifies; the table gives the reason for each."], warnings
@@ -45,8 +45,15 @@ def decide(results: Results, summary: pd.DataFrame, options: ReportConfig) -> Ve
     sentences = _sentences(ranked, measure, gaps, tied)
     if not results.has_model:
         sentences.append("No model ran: retention says that the evidence is in the prompt, not that it would be read.")
+    elif measure.key != options.metric:
+        sentences.append("Few conversations have an early fact, so cells are ranked by recall over all facts.")
     cell = next(cell for cell in results.cells if cell.name == best)
     return Verdict(measure, cell, tied, excluded, sentences, warnings)
+
+
+def best_first(summary: pd.DataFrame, measure: Measure) -> pd.DataFrame:
+    keys = list(dict.fromkeys([measure.key, "recall", "tokens_per_turn"]))
+    return summary.sort_values(keys, ascending=[key == "tokens_per_turn" for key in keys])
 
 
 def pareto_front(summary: pd.DataFrame, measure: Measure, cost: str) -> list[str]:
@@ -106,15 +113,19 @@ def _sentences(ranked: pd.DataFrame, measure: Measure, gaps: dict[str, Estimate]
     if gap.conversations < 2:
         sentences.append("One conversation can't show a difference: run at least six.")
     elif needed := conversations_needed(replace(gap, value=lead), len(gaps)):
-        more = float(f"{needed - gap.conversations:.2g}")
+        more = float(f"{(needed / gap.conversations - 1) * best['conversations']:.2g}")
         sentences.append(
             f"If it really leads {closest} by {100 * lead:.0f} points, about {more:,.0f} more "
             f"conversation{'s' * (more > 1)} would show it."
         )
-    cheapest = ranked.loc[[best["cell"], *tied]].sort_values("tokens_per_turn", kind="stable").iloc[0]
+    cheapest = (
+        ranked.loc[[best["cell"], *(name for name in tied if gaps[name].value <= CLOSE)]]
+        .sort_values("tokens_per_turn", kind="stable")
+        .iloc[0]
+    )
     if cheapest["cell"] != best["cell"]:
         sentences.append(
-            f"The cheapest of these is {cheapest['cell']}: {cheapest[measure.key]:.0%} at "
+            f"{cheapest['cell']} is close and cheaper: {cheapest[measure.key]:.0%} at "
             f"{cheapest['tokens_per_turn']:,.0f} tokens per turn."
         )
     return sentences
@@ -145,6 +156,7 @@ def _warnings(results: Results, summary: pd.DataFrame) -> list[str]:
             "replay=live: the model wrote the assistant's turns (but for tool calls and evidence), "
             "so each cell had a different history."
         )
+    warnings += [caveat for cell in results.cells for caveat in cell.engine.get("caveats", ())]
     flaws = results.cells[0].recorded["data"]["flaws"]
     warnings += [f"In the source data: {flaw} ({count:,})." for flaw, count in flaws.items()]
     return list(dict.fromkeys(warnings))

@@ -30,7 +30,7 @@ def describe_model(name: str, revision: str | None, template_options: Mapping[st
         folder = Path(cached_file(name, "config.json", revision=revision)).parent
         local = Path(name).is_dir()
         config, _ = PretrainedConfig.get_config_dict(folder)
-        tokenizer = AutoTokenizer.from_pretrained(name, revision=None if local else folder.name)
+        tokenizer = AutoTokenizer.from_pretrained(name, revision=None if local else folder.name, mistral_format=False)
     except (OSError, ValueError, TypeError) as error:
         raise UserError(f"can't read the model {name}: {error}") from error
     return Model(

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from jinja2 import TemplateError
 
@@ -16,13 +16,20 @@ ZERO_WIDTH_SPACE = "\u200b"
 Fields = dict[str, Any]
 
 
+class Chat(NamedTuple):
+    """What goes into the template."""
+
+    messages: list[Fields]
+    tools: list[Fields] | None
+
+
 class InvalidContextError(Exception):
     """The chat template refuses these messages."""
 
 
 class ChatTemplate:
     def __init__(self, tokenizer: Any, options: Mapping[str, Any]) -> None:
-        self._tokenizer, self._options = tokenizer, dict(options)
+        self._tokenizer, self.options = tokenizer, dict(options)
         if not tokenizer.chat_template:
             raise UserError(f"{tokenizer.name_or_path} has no chat template: choose an instruction-tuned model")
         self.source: str = tokenizer.get_chat_template()
@@ -35,8 +42,11 @@ class ChatTemplate:
         self.escape = lru_cache(maxsize=8192)(self._escape_text)
         self._learn_abilities()
 
-    def render(self, messages: Sequence[Message], tools: str = "", *, lenient: bool = False) -> str:
-        """The prompt's text. `lenient` pads what the template would refuse, so that it can be counted."""
+    def render(self, chat: Chat) -> str:
+        return self._apply(chat.messages, chat.tools)
+
+    def prepare(self, messages: Sequence[Message], tools: str = "", *, lenient: bool = False) -> Chat:
+        """`lenient` pads what the template would refuse, so that it can be counted."""
         schemas = json.loads(self.escape(tools)) if tools else None
         if schemas and not self.native_tools:
             messages, schemas = _with_schemas_as_text(messages, tools), None
@@ -45,7 +55,7 @@ class ChatTemplate:
             fields = self._alternating(fields, lenient or _opens_as_recorded(messages))
         if lenient and all(message["role"] == "system" for message in fields):
             fields.append({"role": "user", "content": ""})
-        return self._apply(fields, schemas)
+        return Chat(fields, schemas)
 
     def _fields(self, messages: Sequence[Message]) -> list[Fields]:
         fields: list[Fields] = []
@@ -98,7 +108,7 @@ class ChatTemplate:
     def _apply(self, fields: list[Fields], schemas: list[Fields] | None) -> str:
         try:
             text: str = self._tokenizer.apply_chat_template(
-                fields, tools=schemas, tokenize=False, add_generation_prompt=True, **self._options
+                fields, tools=schemas, tokenize=False, add_generation_prompt=True, **self.options
             )
         except (TemplateError, TypeError, ValueError) as error:
             raise InvalidContextError(str(error)) from error

@@ -11,7 +11,7 @@ from functools import lru_cache
 from itertools import chain, pairwise
 from typing import Any
 
-from bench.chat.template import ChatTemplate, any_of
+from bench.chat.template import Chat, ChatTemplate, any_of
 from strategies import Message
 
 REMEMBERED_STRETCHES = 32_768
@@ -23,6 +23,7 @@ class Prompt:
     stretches: list[str]
     tokens: list["array[int]"]  # of each stretch
     size: int
+    chat: Chat | None = None  # what it was rendered from
 
     @property
     def text(self) -> str:
@@ -42,7 +43,7 @@ class ChatTokenizer:
         self._backend.no_truncation()
         self._backend.no_padding()
         self._encode = lru_cache(REMEMBERED_STRETCHES)(self._encode_text)
-        sample = self.template.render([Message("user", "a"), Message("assistant", "b"), Message("user", "c")])
+        sample = self.template.render(self.template.prepare([_EMPTY, Message("assistant", "a"), _EMPTY]))
         # These flags make a token's match depend on the text before it.
         self._boundary = any_of(
             [
@@ -57,13 +58,14 @@ class ChatTokenizer:
         self._empty_reply = self.count([_EMPTY, Message("assistant", ""), _EMPTY])
 
     def prompt(self, messages: Sequence[Message], tools: str = "", *, lenient: bool = False) -> Prompt:
-        return self.tokenize(self.template.render(messages, tools, lenient=lenient))
+        chat = self.template.prepare(messages, tools, lenient=lenient)
+        return self.tokenize(self.template.render(chat), chat)
 
-    def tokenize(self, text: str) -> Prompt:
+    def tokenize(self, text: str, chat: Chat | None = None) -> Prompt:
         cuts = [0, *[match.start() for match in self._boundary.finditer(text, 1)], len(text)]
         stretches = [text[start:end] for start, end in pairwise(cuts)]
         tokens = list(map(self._encode, stretches))
-        return Prompt(stretches, tokens, sum(map(len, tokens)))
+        return Prompt(stretches, tokens, sum(map(len, tokens)), chat)
 
     def continued(self, prompt: Prompt, output: str) -> Prompt:
         end = self.tokenize(prompt.stretches[-1] + self.template.escape(output))

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Protocol
@@ -37,6 +38,11 @@ class Conversation:
     tools: str = ""  # OpenAI tool schemas, as a JSON list
     flaws: tuple[str, ...] = ()  # faults in the source, one entry for each time that one occurs
     dates: tuple[tuple[int, str], ...] = ()  # where each dated session starts, and its heading
+
+    def heading(self, position: int) -> str:
+        """The date at the top of the message's session, if it has one."""
+        session = bisect_right(self.dates, position, key=lambda date: date[0])
+        return self.dates[session - 1][1] if session else ""
 
     def fingerprint(self) -> str:
         """A hash of what a model is shown and asked, which is the same in every release."""

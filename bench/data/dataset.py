@@ -45,10 +45,13 @@ class Dataset:
         self._offsets = [offset for _, offset, _ in chosen]
         self.census = _total([census for _, _, census in chosen])
 
+    def __getitem__(self, number: int) -> Conversation:
+        self._spool.seek(self._offsets[number])
+        conversation: Conversation = pickle.load(self._spool)
+        return conversation
+
     def __iter__(self) -> Iterator[Conversation]:
-        for offset in self._offsets:
-            self._spool.seek(offset)
-            yield pickle.load(self._spool)
+        return map(self.__getitem__, range(len(self._offsets)))
 
     def _prepared(self, source: Source) -> Iterator[Conversation]:
         settings, kinds, names = self._settings, set[str](), Counter[str]()

@@ -2,6 +2,7 @@
 
 import csv
 import gzip
+import re
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -21,6 +22,8 @@ MOST_NESTING = 200  # also the limit of pydantic's JSON parser
 MOST_MESSAGE_CHARS = 10_000_000
 MOST_LINE_CHARS = 200_000_000
 _CHUNK = 65_536
+# A log that cuts a message short can leave half an emoji. It becomes a question mark, as it does in ijson.
+_ESCAPES = re.compile(r"(?i)(?P<whole>\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..")
 
 Record = tuple[str, Any]  # where it is, and its value
 Complain = Callable[[str], None]
@@ -76,7 +79,7 @@ def _json_lines(text: IO[str], path: Path, complain: Complain) -> Iterator[Recor
         if not line.strip():
             continue
         try:
-            yield where, from_json(line.strip())
+            yield where, from_json(_ESCAPES.sub(lambda found: found["whole"] or "?", line.strip()))
         except ValueError as error:
             cause = str(error).replace("line 1 ", "").replace("recursion limit", f"nesting limit of {MOST_NESTING}")
             complain(f"{where}: not valid JSON: {cause}")
@@ -90,7 +93,7 @@ def _json(text: IO[str], path: Path, complain: Complain) -> Iterator[Record]:
     for chunk in chain(iter(lambda: text.readline(_CHUNK), ""), [""]):
         try:
             parser.send(chunk.encode()) if chunk else parser.close()
-        except ijson.JSONError as error:
+        except (ijson.JSONError, UnicodeDecodeError) as error:
             cause = str(error).removeprefix("b'").replace("\\n", "\n").splitlines()[0]
             raise UserError(f"{path}, line {line}: not valid JSON: {cause}") from error
         for event, value in events:

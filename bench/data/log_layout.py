@@ -3,8 +3,9 @@
 import pickle
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
+from datetime import datetime
 from itertools import chain, groupby
 from typing import Any
 
@@ -14,6 +15,7 @@ from bench.errors import UserError
 
 _ID_KEYS = ("conversation_id", "conversation", "session_id", "session", "thread_id", "chat_id", "dialogue_id", "id")
 _ORDER_KEYS = ("turn", "turn_index", "message_index", "position", "order")
+_TIME_KEYS = ("timestamp", "created_at", "time")
 _MESSAGE_KEYS = ("tool_calls", "tool_call_id", "function_call", "refusal", "name")
 
 
@@ -75,33 +77,37 @@ def _grouped(records: Iterator[Record], columns: Columns, complain: Complain) ->
         names, total, where = rows.execute("SELECT count(DISTINCT name), count(*), min(place) FROM rows").fetchone()
         if names == total > 1:
             raise UserError(f"{where}: no two rows share a conversation: set dataset.columns.id")
+        rows.execute("UPDATE rows SET rank = 0 WHERE name IN (SELECT name FROM rows WHERE rank IS NULL)")  # file order
         ordered = "SELECT name, place, message FROM rows ORDER BY min(rowid) OVER (PARTITION BY name), rank, rowid"
         for name, group in groupby(rows.execute(ordered), key=lambda row: row[0]):
             _, places, messages = zip(*group, strict=True)
             yield places[0], {"id": name, "messages": list(map(pickle.loads, messages)), "places": places}
 
 
-def _row(record: Any, where: str, columns: Columns) -> tuple[str, float, str, bytes]:
+def _row(record: Any, where: str, columns: Columns) -> tuple[str, float | None, str, bytes]:
     if not isinstance(record, dict):
         raise ValueError("expected a message, as in the rows before")
     fields = _plain_keys(record)
     name = _pick(fields, columns.id, _ID_KEYS)
-    known = {*ROLE_KEYS, *CONTENT_KEYS, *_MESSAGE_KEYS, *_ORDER_KEYS, "timestamp", ""}
+    known = {*ROLE_KEYS, *CONTENT_KEYS, *_MESSAGE_KEYS, *_ORDER_KEYS, *_TIME_KEYS, ""}
     known |= {_plain(key) for key in (columns.role, columns.content, columns.order) if key}
     if name is None and (others := sorted(fields.keys() - known)):
         raise ValueError(f"which of {', '.join(others)[:200]} names the conversation? Set dataset.columns.id")
     if isinstance(name, str) and not name.strip():
         raise ValueError("the conversation's id is empty")
-    rank = _pick(fields, columns.order, _ORDER_KEYS)
-    try:
-        return (
-            "#1" if name is None else str(name).strip(),
-            float(rank or 0),
-            where,
-            pickle.dumps(_message(fields, columns)),
-        )
-    except (ValueError, TypeError):
-        raise ValueError(f"the message's place in order must be a number, not {rank!r}") from None
+    order = _pick(fields, columns.order, _ORDER_KEYS)
+    rank = _rank(_pick(fields, None, _TIME_KEYS) if order is None else order)
+    if rank is None and order is not None:
+        raise ValueError(f"the message's place in order must be a number or an ISO 8601 time, not {order!r}")
+    return "#1" if name is None else str(name).strip(), rank, where, pickle.dumps(_message(fields, columns))
+
+
+def _rank(order: Any) -> float | None:
+    with suppress(ValueError, TypeError):
+        return float(order)
+    with suppress(ValueError):
+        return datetime.fromisoformat(str(order).strip()).timestamp()
+    return None
 
 
 def _message(fields: dict[str, Any], columns: Columns) -> dict[str, Any]:

@@ -1,11 +1,14 @@
 """Which engine a config means, and how to start it."""
 
 import inspect
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, closing
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 from bench.chat.model import Model
-from bench.config import EngineConfig
+from bench.config import EngineConfig, explaining
 from bench.engines.protocol import Engine
 from bench.errors import UserError
 from bench.hardware import nvidia_gpus
@@ -23,7 +26,12 @@ def choose_engine(config: EngineConfig) -> tuple[str, str]:
             name, reason = "transformers", "there is an NVIDIA GPU, but vLLM is not installed"
     if name == "vllm" and not find_spec("vllm"):
         raise UserError('vLLM is not installed: run pip install ".[vllm]" in the checkout, or use engine=transformers')
-    if name != "vllm" and config.arguments:
+    if name == "server":
+        from bench.engines.server import ServerSettings
+
+        with explaining("engine"):
+            ServerSettings.model_validate(config.arguments)
+    elif name != "vllm" and config.arguments:
         from bench.engines.embedded import TransformersEngine
 
         parameters = inspect.signature(TransformersEngine).parameters.values()
@@ -33,11 +41,24 @@ def choose_engine(config: EngineConfig) -> tuple[str, str]:
     return name, reason
 
 
-def start_engine(name: str, config: EngineConfig, model: Model, window: int, longest: int, folder: Path) -> Engine:
+def start_engine(
+    name: str, config: EngineConfig, model: Model, lengths: Sequence[int], folder: Path
+) -> AbstractAsyncContextManager[Engine]:
+    """`lengths` are the longest requests that are wanted, in falling order. Only the last must fit."""
+    if name == "server":
+        from bench.engines.server import ServerEngine, ServerSettings
+
+        return ServerEngine(model, lengths, ServerSettings.model_validate(config.arguments))
     if name == "vllm":
         from bench.engines.vllm import VllmEngine
 
-        return VllmEngine(model, window, longest, folder / "vllm.log", **config.arguments)
+        return _closing(VllmEngine(model, lengths, folder / "vllm.log", **config.arguments))
     from bench.engines.embedded import TransformersEngine
 
-    return TransformersEngine(model, longest, **config.arguments)
+    return _closing(TransformersEngine(model, lengths[0], **config.arguments))
+
+
+@asynccontextmanager
+async def _closing(engine: Any) -> AsyncIterator[Engine]:
+    with closing(engine):
+        yield engine

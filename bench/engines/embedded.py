@@ -34,6 +34,8 @@ class _Job:
 
 
 class TransformersEngine:
+    isolates_cache = True
+
     def __init__(
         self,
         model: Model,
@@ -45,7 +47,9 @@ class TransformersEngine:
         cache_gb: float = 4.0,
     ) -> None:
         device = device or str(torch.accelerator.current_accelerator(check_available=True) or "cpu")
-        self._tokenizer = transformers.AutoTokenizer.from_pretrained(model.name, revision=model.hub_revision)
+        self._tokenizer = transformers.AutoTokenizer.from_pretrained(
+            model.name, revision=model.hub_revision, mistral_format=False
+        )
         self._model = load_weights(model, device, dtype or (cpu_dtype() if device == "cpu" else "auto"))
         stops = self._model.generation_config.eos_token_id
         self._stops = sorted({*(stops if isinstance(stops, list) else [stops]), self._tokenizer.eos_token_id} - {None})
@@ -64,6 +68,10 @@ class TransformersEngine:
             "device": device,
             "dtype": str(self._model.dtype),
         }
+
+    @property
+    def caveats(self) -> list[str]:
+        return []
 
     async def generate(self, request: Request) -> Response:
         track = Track(list(request.ids), len(request.ids) + request.max_tokens)

@@ -1,7 +1,9 @@
 """An engine turns token ids into text. It never truncates and never applies a template."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
+
+from bench.chat.template import Chat
 
 
 @dataclass(frozen=True, slots=True)
@@ -11,6 +13,8 @@ class Request:
     choices: tuple[str, ...] = ()
     pattern: str = ""
     schema: str = ""
+    chat: Chat | None = field(default=None, compare=False)  # what `ids` came from, for servers that take only that
+    conversation: str = field(default="", compare=False)  # so that it can stay with one replica's cache
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,11 +28,14 @@ class Engine(Protocol):
     """Decodes greedily."""
 
     identity: dict[str, str]  # everything but the model and the request that could change a response
+    isolates_cache: bool  # whether reset_cache works
     max_length: int  # the longest request, prompt plus output, that it accepts
     concurrency: int  # requests in flight that keep it busy
+
+    @property
+    def caveats(self) -> list[str]:
+        """What the report should say of this engine's figures."""
 
     async def generate(self, request: Request) -> Response: ...
 
     async def reset_cache(self) -> None: ...
-
-    def close(self) -> None: ...

@@ -6,11 +6,13 @@ import itertools
 import json
 import os
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from bench.chat.model import Model
 from bench.engines.protocol import Request, Response
+from bench.engines.reaper import start_reaper
 from bench.errors import UserError
 from bench.hardware import cpu_count, cpu_dtype, nvidia_gpus
 
@@ -40,8 +42,11 @@ REMEDIES = {
 
 
 class VllmEngine:
-    def __init__(self, model: Model, window: int, longest: int, log: Path, **arguments: Any) -> None:
-        """Makes room for the `longest` request where memory allows, and for the `window` at least."""
+    isolates_cache = True
+
+    def __init__(self, model: Model, lengths: Sequence[int], log: Path, **arguments: Any) -> None:
+        """Makes room for the first of `lengths` that memory allows."""
+        longest, window = lengths[0], lengths[-1]
         self._log, self._log_start, self._numbers = log, 0, itertools.count()
         _configure(log)
         try:
@@ -54,7 +59,8 @@ class VllmEngine:
             raise UserError(f"engine.{min(unknown)} is not an argument of vLLM {vllm.__version__}")
         if 0 < arguments["max_model_len"] < window:
             raise UserError(f"engine.max_model_len={arguments['max_model_len']} is below window={window}")
-        self.llm = self._start(arguments, window)
+        self._reaper = start_reaper()
+        self.llm = self._start(arguments, lengths)
         self.max_length: int = self.llm.model_config.max_model_len
         self.concurrency: int = 2 * self.llm.vllm_config.scheduler_config.max_num_seqs
         self.identity = {
@@ -64,6 +70,10 @@ class VllmEngine:
             "dtype": str(self.llm.model_config.dtype),
             "arguments": _affecting_output(arguments),
         }
+
+    @property
+    def caveats(self) -> list[str]:
+        return []
 
     async def generate(self, request: Request) -> Response:
         from vllm.inputs.engine import tokens_input
@@ -97,10 +107,12 @@ class VllmEngine:
 
     def close(self) -> None:
         self.llm.shutdown()
+        self._reaper.terminate()
+        self._reaper.wait()
         del self.llm
         gc.collect()  # its finalizer fails noisily if left until the interpreter exits
 
-    def _start(self, arguments: dict[str, Any], window: int) -> Any:
+    def _start(self, arguments: dict[str, Any], lengths: Sequence[int]) -> Any:
         from vllm import AsyncEngineArgs
         from vllm.v1.engine.async_llm import AsyncLLM
 
@@ -108,8 +120,9 @@ class VllmEngine:
         try:
             return AsyncLLM.from_engine_args(AsyncEngineArgs(**arguments))
         except Exception as error:
-            if arguments["max_model_len"] > window and re.search(KV_CACHE_FULL, self._evidence(error)):
-                return self._start({**arguments, "max_model_len": window}, window)
+            shorter = [length for length in lengths if length < arguments["max_model_len"]]
+            if shorter and re.search(KV_CACHE_FULL, self._evidence(error)):
+                return self._start({**arguments, "max_model_len": shorter[0]}, shorter)
             raise self._explained(error) from error
 
     def _evidence(self, error: Exception) -> str:

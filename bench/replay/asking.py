@@ -5,7 +5,6 @@ from typing import Any
 
 from bench.cells import control_context, instructed
 from bench.data.conversation import Probe
-from bench.engines.protocol import Request
 from bench.records import ProbeRow, Row
 from bench.replay.controls import Control
 from bench.replay.provenance import Trail, trace
@@ -67,7 +66,7 @@ async def ask(
     )
     if status == "ok" and built.prompt and session.generate:
         length = cell.config.dataset.answer_tokens
-        response = await session.call("answer", built.prompt, Request(built.prompt.ids, min(length, room)), account)
+        response = await session.call("answer", built.prompt, session.request(built.prompt, min(length, room)), account)
         row.response, row.squeezed = response.text, response.cut_off and room < length
     return [grade(row, cell.config.dataset.scorer), *account.calls]
 

@@ -3,7 +3,6 @@
 They read evidence marks and ignore the window, so they stand outside the strategies' contract.
 """
 
-from bisect import bisect_right
 from dataclasses import dataclass, replace
 
 from bench.data.conversation import Conversation, Probe
@@ -54,8 +53,5 @@ def _with_tool_traffic(messages: Messages, position: int) -> range:
 
 
 def _dated(conversation: Conversation, position: int) -> Message:
-    message = conversation.messages[position]
-    session = bisect_right(conversation.dates, position, key=lambda date: date[0]) - 1
-    if session < 0 or conversation.dates[session][0] == position:
-        return message
-    return replace(message, content=f"{conversation.dates[session][1]}\n{message.content}")
+    message, heading = conversation.messages[position], conversation.heading(position)
+    return message if message.content.startswith(heading) else replace(message, content=f"{heading}\n{message.content}")

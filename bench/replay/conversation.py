@@ -6,7 +6,7 @@ from dataclasses import replace
 from random import Random
 from typing import Any
 
-from bench.engines.protocol import Request, Response
+from bench.engines.protocol import Response
 from bench.records import Row, TurnRow
 from bench.replay.asking import ask
 from bench.replay.controls import Control, Full
@@ -78,7 +78,7 @@ class Replay:
         size, reusable = self.timeline.reply_size(position), 0
         cut = built.status != "ok" or size > room
         if built.status == "ok" and built.prompt and live:
-            response = await self.session.call("reply", built.prompt, Request(built.prompt.ids, room), account)
+            response = await self.session.call("reply", built.prompt, self.session.request(built.prompt, room), account)
             reply = replace(reply, content=response.text)
             size, cut, reusable = response.output_tokens, response.cut_off, account.calls[-1].reusable_tokens
         elif built.status == "ok" and built.prompt:

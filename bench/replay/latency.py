@@ -1,7 +1,6 @@
 """The latency pass: one request at a time, with nothing stored and no cache shared between cells."""
 
 from collections.abc import AsyncIterator, Callable
-from dataclasses import replace
 from time import perf_counter
 
 from bench.cells import Cell
@@ -67,8 +66,7 @@ async def _timed_turns(
         built = await replay.build()
         row = None
         if built.status == "ok" and built.prompt:
-            request = Request(built.prompt.ids, max_tokens=1)
-            await unstored(request)
+            await unstored(session.request(built.prompt, max_tokens=1))
             elapsed = perf_counter() - start
             reply = conversation.messages[position].text
             computed = built.prompt.size - session.charge(built.prompt, reply, account)
@@ -77,8 +75,7 @@ async def _timed_turns(
             compacted = "compaction" in account.events
             row = LatencyRow(cell.name, conversation.id, turn, 1000 * elapsed, compacted, computed, decoded)
             # Had the model written the reply, it would be in the cache for the next turn.
-            await unstored(
-                replace(request, ids=session.tokenizer.continued(built.prompt, reply).ids[: cell.window - 1])
-            )
+            if (answered := session.tokenizer.continued(built.prompt, reply)).size < cell.window:
+                await unstored(session.request(answered, max_tokens=1))
         if turn > warm_up:
             yield row

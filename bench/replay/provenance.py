@@ -43,7 +43,9 @@ def trace(conversation: Conversation, probe: Probe, context: Messages, trail: Tr
     else:
         lost = [conversation.messages[i] for i in probe.evidence if not _is_whole(conversation.messages[i], history)]
     if not lost:
-        return True, IN_PROMPT
+        headings = [conversation.heading(position) for position in probe.evidence if "temporal" in probe.kind]
+        dated = all(any(heading in message.text for message in history) for heading in headings)
+        return True, IN_PROMPT if dated else "in the prompt without its date"
     fates = [_fate(message, probe, history, trail) for message in lost]
     known = [fate for fate in fates if fate != UNDETERMINED]
     return (False, known[0]) if known else (None, UNDETERMINED)

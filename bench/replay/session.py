@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from bench.cells import Cell
@@ -111,6 +111,9 @@ class Session:
             self._overflowed = built
         return built
 
+    def request(self, prompt: Prompt, max_tokens: int) -> Request:
+        return Request(prompt.ids, max_tokens, chat=prompt.chat, conversation=self.conversation.id)
+
     async def call(self, purpose: str, prompt: Prompt, request: Request, account: Account) -> Response:
         if self.generate is None:
             raise UserError(f"strategy={self.cell.job.strategy} calls a model, and engine=none has none")
@@ -154,7 +157,9 @@ class Session:
             raise WindowOverflowError(
                 f"a {call.purpose} call needs {prompt.size + call.max_tokens} tokens, beyond the window"
             )
-        request = Request(prompt.ids, call.max_tokens, call.choices, call.pattern, call.schema)
+        request = replace(
+            self.request(prompt, call.max_tokens), choices=call.choices, pattern=call.pattern, schema=call.schema
+        )
         response = await self.call(call.purpose, prompt, request, account)
         return Completion(response.text, response.cut_off)
 

@@ -25,6 +25,7 @@ CAUSES = [
     "never shown to the summarizer",
     "not in the index",
     "fetched only in part",
+    "in the prompt without its date",
     "invalid",
 ]
 

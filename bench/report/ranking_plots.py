@@ -93,7 +93,8 @@ def _trade_off(section: Section, cost: str, label: str) -> Figure | None:
     look = looks(section.summary["strategy"])
     figure, axes = single()
     front = summary.loc[pareto_front(summary, measure, cost)]
-    axes.step(front[cost], front[measure.key], where="post", color="#999", linewidth=1, label="Pareto front")
+    ringed: dict[str, Any] = {"marker": "o", "markersize": 15, "fillstyle": "none", "linewidth": 1, "clip_on": False}
+    axes.step(front[cost], front[measure.key], where="post", color="#888", label="Pareto front", **ringed)
     for name, row in summary.iterrows():
         style: dict[str, Any] = {**look[row["strategy"]], "markersize": 8, "linestyle": "", "clip_on": False}
         if name in section.verdict.excluded:
@@ -102,7 +103,7 @@ def _trade_off(section: Section, cost: str, label: str) -> Figure | None:
         axes.plot(row[cost], row[measure.key], label=row["strategy"], **style)
     for name, row in front.iterrows():
         if settings := short(str(name).removeprefix(row["strategy"]).strip(), 24):
-            axes.annotate(settings, (row[cost], row[measure.key]), (6, 5), textcoords="offset points", fontsize=8)
+            axes.annotate(settings, (row[cost], row[measure.key]), (9, 6), textcoords="offset points", fontsize=8)
     axes.set(xlabel=label, xlim=(0, 1.15 * summary[cost].max()), ylim=(0, 1))
     percent(axes.yaxis, measure.label)
     legend_below(figure, [axes])

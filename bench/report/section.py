@@ -9,8 +9,12 @@ import yaml
 from bench.analysis.measures import Measure, overall
 from bench.analysis.results import Results
 from bench.analysis.summary import summarize
-from bench.analysis.verdict import Verdict, decide
+from bench.analysis.verdict import Verdict, best_first, decide
 from bench.config import ReportConfig
+
+SHARED_CACHE = (
+    "This server's cache can't be cleared between cells, so one cell's latency may gain from another's prompts."
+)
 
 
 @dataclass(frozen=True)
@@ -34,9 +38,9 @@ class Section:
     @cached_property
     def ranked(self) -> pd.DataFrame:
         """Best first, then those that can't win, then the controls."""
-        order = self.summary.assign(out=self.summary.index.isin(list(self.verdict.excluded)))
-        keys = ["control", "out", self.verdict.measure.key, "tokens_per_turn"]
-        return order.sort_values(keys, ascending=[True, True, False, True]).drop(columns="out")
+        order = best_first(self.summary, self.verdict.measure)
+        last = order["control"].astype(int) + order.index.isin(list(self.verdict.excluded))
+        return order.loc[last.sort_values(kind="stable").index]
 
     @property
     def leaders(self) -> pd.DataFrame:
@@ -54,7 +58,7 @@ class Section:
         lines = []
         for cell in self.results.cells:
             model, name = cell.config["model"], cell.recorded["engine"]
-            engine = next(e for e in cell.run["engines"] if (e["model"], e["engine"]) == (model, name))
+            engine = cell.engine
             reason = f" (auto: {engine['chosen_because']})" if engine["chosen_because"] else ""
             lines.append(f"{model}, window {cell.config['window']:,}, engine {name}{reason}, on {cell.run['hardware']}")
             if judge := cell.run["judge"]:
@@ -62,6 +66,11 @@ class Section:
                     f"Judge: {judge}, with ctxbench's own prompt. Its score is not the dataset's official one."
                 )
         return list(dict.fromkeys(lines))
+
+    @property
+    def latency_caveat(self) -> str:
+        shared = any(not cell.engine.get("isolates_cache", True) for cell in self.results.cells)
+        return SHARED_CACHE if shared and len(self.results.latency) else ""
 
     @property
     def config_to_copy(self) -> str:

@@ -32,8 +32,9 @@ def leaderboard(section: Section) -> Table:
             "recall": _with_interval("recall"),
             "retention": _shown("retention", ".0%") if section.results.has_model else _with_interval("retention"),
             "tokens / turn": _estimated("tokens_per_turn"),
-            "TTFT p50 ms": _shown("ttft_p50_ms"),
-            "TTFT p95 ms": _shown("ttft_p95_ms"),
+            "TTFT mean ms": _shown("ttft_mean_ms"),
+            "p50": _shown("ttft_p50_ms"),
+            "p95": _shown("ttft_p95_ms"),
             "replies cut": _shown("replies_cut", ".1%"),
             "standing": standing,
         },
@@ -74,7 +75,15 @@ def tokens(section: Section) -> Table:
 def latency(section: Section) -> Table:
     columns = {f"{name} ms": _shown(f"ttft_{name}_ms") for name in ("p50", "p95", "mean")}
     timed = section.ranked[section.ranked["timed_turns"] > 0]
-    return _table(timed, {**columns, "worst stall ms": _shown("ttft_worst_ms"), "turns timed": _shown("timed_turns")})
+    return _table(
+        timed,
+        {
+            **columns,
+            "worst stall ms": _shown("ttft_worst_ms"),
+            "turns timed": _shown("timed_turns"),
+            "with a compaction": _shown("timed_compactions"),
+        },
+    )
 
 
 def projection(section: Section) -> Table:

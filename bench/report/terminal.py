@@ -31,6 +31,8 @@ def print_findings(sections: Sequence[Section]) -> None:
     for section in sections:
         console().print("", section.title, *section.setup, sep="\n")
         print_table(leaderboard(section))
+        if section.latency_caveat:
+            console().print(section.latency_caveat)
         console().print(*section.verdict.sentences, *(f"Note: {w}" for w in section.verdict.warnings), sep="\n")
 
 

@@ -24,7 +24,7 @@ class Scorer:
 def _match(response: str, row: ProbeRow) -> float:
     if not row.answers:
         return float(abstains(response))
-    if any(exact(response, row.question, answer, row.stale + row.rivals) for answer in row.answers):
+    if any(exact(response, row.question, answer, row.stale, row.rivals) for answer in row.answers):
         return 1.0
     strict = row.planted or any(states(response, answer) for answer in row.answers)
     return float(not strict and any(paraphrases(response, row.question, answer) for answer in row.answers))
@@ -68,7 +68,7 @@ def grade(row: ProbeRow, scorer_name: str) -> ProbeRow:
     score = scorer.score(row.response, row)
     if score >= scorer.threshold:
         return replace(row, score=score, outcome="correct", cause=None)
-    if row.squeezed:
+    if row.squeezed and row.retained is not False:  # without its evidence, more room would not have helped
         return replace(row, score=score, outcome="overflow", cause="overflow")
     if any(states(row.response, value) for value in row.stale):
         outcome = "stale"

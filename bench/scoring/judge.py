@@ -22,12 +22,14 @@ async def judge(row: ProbeRow, model: Model, dispatcher: Dispatcher, by_rubric: 
 
     async def credit(criterion: str) -> float:
         fields = {"question": row.question, "answers": row.answers, "response": row.response, "kind": row.kind}
-        ids = model.tokenizer.prompt(prompt(TEMPLATE, criterion=criterion, **fields)).ids
-        if len(ids) + VERDICT_TOKENS > dispatcher.engine.max_length:
+        asked = model.tokenizer.prompt(prompt(TEMPLATE, criterion=criterion, **fields))
+        if asked.size + VERDICT_TOKENS > dispatcher.engine.max_length:
             raise UserError(f"an answer in {row.conversation} is too long for the judge's window")
         choices = tuple(CREDIT) if criterion else ("yes", "no")
         # Models answer in either case, and forcing the rarer one distorts the verdict.
-        verdict = await dispatcher.generate(Request(ids, VERDICT_TOKENS, (*choices, *map(str.title, choices))))
+        verdict = await dispatcher.generate(
+            Request(asked.ids, VERDICT_TOKENS, (*choices, *map(str.title, choices)), chat=asked.chat)
+        )
         return CREDIT[verdict.text.lower()]
 
     return fmean(await asyncio.gather(*map(credit, row.rubric if by_rubric and row.rubric else [""])))

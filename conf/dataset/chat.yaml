@@ -15,7 +15,7 @@ columns:  # only where the names aren't the usual ones
   probes: null
 
 # For conversations without probes:
-tokens: ${gpu_or_cpu:16000,3000}  # join short ones up to this length; 0 joins none
+tokens: ${conversation_tokens}  # join short ones up to this length; 0 joins none
 facts: ${gpu_or_cpu:32,8}
 checkpoints: ${gpu_or_cpu:[0.2,0.6,1.0],[0.2,1.0]}
 unanswerable: 1

@@ -2,7 +2,7 @@ defaults: [_shared, _self_]
 
 _target_: bench.data.planted.Planted
 limit: ${gpu_or_cpu:100,3}
-tokens: ${gpu_or_cpu:16000,3000}
+tokens: ${conversation_tokens}
 facts: ${gpu_or_cpu:32,8}
 # Shares of the conversation at which every fact so far is asked.
 checkpoints: ${gpu_or_cpu:[0.2,0.6,1.0],[0.2,1.0]}

@@ -3,8 +3,7 @@
 window: 4096
 estimator:
   chars_per_token: 4
-dataset:
-  tokens: ${gpu_or_cpu:16000,10000}
+conversation_tokens: ${gpu_or_cpu:16000,10000}
 
 hydra:
   mode: MULTIRUN

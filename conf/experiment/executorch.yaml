@@ -5,8 +5,7 @@ window: 2048
 buffer_tokens: 512
 latency:
   turns: 0
-dataset:
-  tokens: ${gpu_or_cpu:16000,6000}
+conversation_tokens: ${gpu_or_cpu:16000,6000}
 
 hydra:
   mode: MULTIRUN

@@ -1,8 +1,6 @@
 # @package _global_
 window: 4096
-dataset:
-  tokens: ${gpu_or_cpu:16000,10000}
-  limit: ${gpu_or_cpu:100,2}
+conversation_tokens: ${gpu_or_cpu:16000,10000}
 
 hydra:
   mode: MULTIRUN

@@ -39,7 +39,7 @@ def test_identical_strategies_rarely_yield_a_winner(cells, conversations):
         gaps = gaps_to_best(dict(enumerate(hits)), hits.mean(axis=1).argmax(), clusters)
         winners += all(gap.low > 0 for gap in gaps.values())
     print(f"winners {winners / TRIALS}")
-    assert winners / TRIALS <= 0.06
+    assert winners / TRIALS <= 0.055
 
 
 def test_the_conversations_said_to_be_needed_usually_show_the_lead():

@@ -4,6 +4,7 @@ from bench.analysis.results import load
 from bench.analysis.verdict import pareto_front
 from bench.config import ReportConfig
 from bench.report.section import Section
+from tests.support import chatter, history, write_lines
 
 NONE = ["engine=none", "dataset.tokens=2000", "window=640"]
 
@@ -55,3 +56,13 @@ def test_prices_and_projections(bench):
     assert (row["projected_uncached_ms"], row["projected_cached_ms"]) == pytest.approx(
         (2 * prompt, 2 * (prompt - reusable))
     )
+
+
+def test_one_early_fact_among_many_conversations_does_not_decide(bench, reader, tmp_path):
+    messages = [m.to_dict() for m in history(*chatter(6), "It is 48213.", "Fine.", *chatter(3))]
+    logs = [
+        {"messages": messages, "probes": [{"question": "What?", "answer": 48213, "evidence": [12 if n else 0]}]}
+        for n in range(12)
+    ]
+    run = bench("strategy=count,sliding", "dataset=chat", f"dataset.path={write_lines(tmp_path / 'l.jsonl', *logs)}")
+    assert section(run).verdict.sentences[0].startswith("Ship sliding: 100% recall")

@@ -62,6 +62,9 @@ FORMS = {
     ),
     "rows.parquet": lambda path: pd.DataFrame(ROWS).to_parquet(path),
     "rows.jsonl": lambda path: write_lines(path, *ROWS),
+    "newest-first.csv": lambda path: write_csv(
+        path, [row | {"timestamp": f"2026-01-0{day} 10:00"} for row, day in zip(ROWS[::-1], (3, 2, 1), strict=True)]
+    ),
     "unsorted.csv": lambda path: write_csv(
         path, [row | {"turn": n} for row, n in zip(ROWS[::-1], (10, 1, 9), strict=True)]
     ),
@@ -212,3 +215,8 @@ def test_check_lists_every_problem_with_its_line(tmp_path, capsys):
     assert main(["check", str(path), f"model={MODEL}"]) == 2
     printed = capsys.readouterr().out
     assert re.findall(r"Problem: .*line (\d)", printed) == ["1", "3"] and "missing from its evidence" in printed
+
+
+def test_half_an_emoji_does_not_cost_the_file(tmp_path):
+    (found,) = read(write_lines(tmp_path / "l.jsonl", {"messages": [{"role": "user", "content": "🙂 \\ud83d \ud83d"}]}))
+    assert found.messages[0].content == "🙂 \\ud83d ?"

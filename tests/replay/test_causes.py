@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.support import chat_tokenizer, chatter
+from tests.support import chat_tokenizer, chatter, write_lines
 
 LOCKERS = [text for n in range(40) for text in (f"I decided that my locker is L{n:03}.", "Fine.")]
 
@@ -96,3 +96,19 @@ def _first_value(text):
         r"(?:locker number is|manager is|alarm code is|meets in the|storage unit|physiotherapist,) ([A-Z\d][\w-]+)"
     )
     return ", ".join(re.findall(earlier, text)[:1]) or "I don't know."
+
+
+def test_a_long_wrong_answer_is_an_overflow_only_if_its_evidence_was_there(bench, reader, labelled):
+    reader.rule = lambda text, request: "well " * 600
+    for filler, cause in ((None, "evicted"), (chatter(2), "overflow")):
+        probes = bench("strategy=sliding", "dataset.answer_tokens=500", *labelled(filler=filler)).probes
+        assert list(probes["cause"]) == [cause]
+
+
+def test_a_temporal_fact_without_its_date(bench, reader, tmp_path):
+    turns = [{"speaker": "AB"[n % 2], "dia_id": f"D1:{n + 1}", "text": "Yesterday."} for n in range(12)]
+    fields = {"speaker_a": "A", "session_1": turns, "session_1_date_time": "8 May"}
+    question = {"question": "When?", "answer": "7 May", "category": 2, "evidence": ["D1:11"]}
+    path = write_lines(tmp_path / "l.json", [{"sample_id": "c", "conversation": fields, "qa": [question]}])
+    probes = bench("strategy=count,oracle", "dataset=locomo", f"dataset.path={path}").probes
+    assert list(probes["cause"]) == ["in the prompt without its date", "in the prompt but misread"]

@@ -62,6 +62,10 @@ def test_mrcr_needs_the_prefix():
         ("8 May 2023", "7 May 2023", False),
         ("7 June 2023", "7 May 2023", False),
         ("3 weeks", "3 days", False),
+        ("204, 2041, 310", "204", False),
+        ("twenty-three", "three", False),
+        ("4 million", "4", False),
+        ("On May 7, 2023", "2023", True),
         ("I have no idea", "no", False),
         ("You never mentioned it.", None, True),
         ("Paris", None, False),
@@ -77,6 +81,9 @@ def test_match(response, answer, right):
         ("It's 48213.", True),
         ("It changed from 11111 to 48213", True),
         ("48213, not 11111", True),
+        ("It is 48213 (it used to be 11111)", True),
+        ("It was 11111 and 48213", False),
+        ("It was 22222, 48213", False),
         ("11111", False),
         ("11111, 48213", False),
         ("48213, 22222", False),
@@ -86,6 +93,17 @@ def test_match(response, answer, right):
 )
 def test_listing_several_candidates_does_not_pass(response, right):
     assert accepted(response, "48213", planted=True, stale=["11111"], rivals=["22222"]) == right
+
+
+def test_an_answer_that_the_question_offers_must_be_chosen():
+    responses = [
+        "The bike.",
+        "You fixed the bike, then the car.",
+        "The car, then the bike.",
+        "You never mentioned a bike.",
+    ]
+    verdicts = [accepted(text, "bike", "Which did I fix first, the bike or the car?") for text in responses]
+    assert verdicts == [True, True, False, False]
 
 
 def test_a_planted_name_must_be_exact_and_alone():

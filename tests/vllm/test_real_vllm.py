@@ -15,7 +15,6 @@ from bench.engines.protocol import Request
 from strategies import Message
 from tests.support import MODEL, chat_tokenizer
 
-pytestmark = pytest.mark.vllm
 SCHEMA = {
     "type": "object",
     "properties": {"ok": {"type": "boolean"}},

@@ -1,0 +1,40 @@
+"""What OpenAI's API leaves to each server: constraints, and keeping caches apart."""
+
+import json
+import re
+from typing import Any
+
+from bench.engines.protocol import Request
+
+VLLM, LLAMA_CPP = "vllm", "llamacpp"  # as each gives a model's `owned_by`
+
+
+def extensions(dialect: str, request: Request, cache_salt: str) -> dict[str, Any]:
+    """A server applies its model's own sampling defaults to whatever a request leaves out."""
+    if dialect == VLLM:
+        constraint = {"choice": request.choices, "regex": request.pattern, "json": request.schema}
+        structured = {key: value for key, value in constraint.items() if value} or None
+        return {"structured_outputs": structured, "cache_salt": cache_salt, "repetition_penalty": 1.0}
+    if dialect != LLAMA_CPP:
+        return {}
+    if request.schema:
+        return {"repeat_penalty": 1.0, "json_schema": json.loads(request.schema)}
+    rule = " | ".join(map(_literal, request.choices)) or _pattern_as_rule(request.pattern)
+    return {"repeat_penalty": 1.0, "grammar": rule and f"root ::= {rule}"}
+
+
+def _pattern_as_rule(pattern: str) -> str:
+    """GBNF shares a regular expression's classes, groups and repeats, and quotes everything else."""
+
+    def translated(token: re.Match[str]) -> str:
+        if token["shared"]:
+            return token["shared"]
+        if token[0] == "." or re.fullmatch(r"\\[a-mo-zA-Z]", token[0]):
+            raise ValueError(f"{token[0]} in a pattern can't be sent to llama.cpp: write it as a class in brackets")
+        return " " + _literal("\n" if token[0] == r"\n" else token[0][-1])
+
+    return re.sub(r"(?s)(?P<shared>\[(?:\\.|[^\]])+\]|\{[\d,]+\}|[()|*+?])|\\?.", translated, pattern)
+
+
+def _literal(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
