@@ -25,8 +25,10 @@ def collect_jobs(arguments: Sequence[str]) -> list[Job]:
     composed: list[tuple[DictConfig, HydraConf]] = []
     arguments = [argument for argument in arguments if argument not in launcher_settings(arguments)]
     keys = {argument.split("=")[0].lstrip("+") for argument in arguments}
-    if not keys & {"strategy", "strategy._target_", "experiment"} and not _asks_for_help(arguments):
-        arguments = _with_override(arguments, "experiment=compare")
+    if not _asks_for_help(arguments):
+        if not keys & {"strategy", "strategy._target_", "experiment"}:
+            arguments = _with_override(arguments, "experiment=compare")
+        arguments = ["-m", *arguments]  # a single run is a sweep of one
 
     def collect(config: DictConfig) -> None:
         composed.append((config, HydraConfig.get()))

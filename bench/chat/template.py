@@ -29,7 +29,10 @@ class InvalidContextError(Exception):
 
 class ChatTemplate:
     def __init__(self, tokenizer: Any, options: Mapping[str, Any]) -> None:
-        self._tokenizer, self.options = tokenizer, dict(options)
+        from transformers.utils.chat_template_utils import _compile_jinja_template
+
+        self._tokenizer, self.options, self._compile = tokenizer, dict(options), _compile_jinja_template
+        self._variables = {**tokenizer.special_tokens_map, **options, "add_generation_prompt": True, "documents": None}
         if not tokenizer.chat_template:
             raise UserError(f"{tokenizer.name_or_path} has no chat template: choose an instruction-tuned model")
         self.source: str = tokenizer.get_chat_template()
@@ -106,10 +109,10 @@ class ChatTemplate:
         return self._control.sub(lambda match: match[0][0] + ZERO_WIDTH_SPACE + match[0][1:], text)
 
     def _apply(self, fields: list[Fields], schemas: list[Fields] | None) -> str:
+        # What apply_chat_template does, less the copying and checking of its input, which takes longer.
+        template = self._compile(self._tokenizer.get_chat_template(tools=schemas))
         try:
-            text: str = self._tokenizer.apply_chat_template(
-                fields, tools=schemas, tokenize=False, add_generation_prompt=True, **self.options
-            )
+            text: str = template.render(self._variables, messages=fields, tools=schemas)
         except (TemplateError, TypeError, ValueError) as error:
             raise InvalidContextError(str(error)) from error
         return text

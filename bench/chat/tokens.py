@@ -5,6 +5,7 @@ can be tokenized apart and remembered. A prompt is then a row of stretches, most
 """
 
 from array import array
+from collections import deque
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -42,6 +43,7 @@ class ChatTokenizer:
         self._backend = tokenizer.backend_tokenizer
         self._backend.no_truncation()
         self._backend.no_padding()
+        self._recent: deque[Prompt] = deque(maxlen=4)
         self._encode = lru_cache(REMEMBERED_STRETCHES)(self._encode_text)
         sample = self.template.render(self.template.prepare([_EMPTY, Message("assistant", "a"), _EMPTY]))
         # These flags make a token's match depend on the text before it.
@@ -59,7 +61,11 @@ class ChatTokenizer:
 
     def prompt(self, messages: Sequence[Message], tools: str = "", *, lenient: bool = False) -> Prompt:
         chat = self.template.prepare(messages, tools, lenient=lenient)
-        return self.tokenize(self.template.render(chat), chat)
+        # A strategy's last few counts usually include the context that it returns.
+        prompt = next((prompt for prompt in self._recent if prompt.chat == chat), None)
+        if prompt is None:
+            self._recent.appendleft(prompt := self.tokenize(self.template.render(chat), chat))
+        return prompt
 
     def tokenize(self, text: str, chat: Chat | None = None) -> Prompt:
         cuts = [0, *[match.start() for match in self._boundary.finditer(text, 1)], len(text)]
