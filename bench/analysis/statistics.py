@@ -70,7 +70,9 @@ def conversations_needed(gap: Estimate, rivals: int) -> int | None:
     return int(enough[0]) if enough.size else None
 
 
-def _clustered_mean(values: NDArray[np.float64], conversations: ArrayLike, jackknife: bool = False) -> tuple[float, float, int]:
+def _clustered_mean(
+    values: NDArray[np.float64], conversations: ArrayLike, jackknife: bool = False
+) -> tuple[float, float, int]:
     """The mean over probes, its variance corrected for each conversation's leverage, and their number."""
     if not len(values):
         return math.nan, math.nan, 0

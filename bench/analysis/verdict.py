@@ -36,6 +36,10 @@ def decide(results: Results, summary: pd.DataFrame, options: ReportConfig) -> Ve
             measure, None, [], excluded, ["No cell qualifies; the table gives the reason for each."], warnings
         )
 
+    if not ranked[measure.key].any():
+        nothing = f"No winner: every cell that qualifies has 0% {measure.label}."
+        return Verdict(measure, None, [], excluded, [nothing], warnings)
+
     best = ranked.index[0]
     hits = measure.paired(results.probes)
     gaps = gaps_to_best(

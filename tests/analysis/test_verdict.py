@@ -66,3 +66,8 @@ def test_one_early_fact_among_many_conversations_does_not_decide(bench, reader, 
     ]
     run = bench("strategy=count,sliding", "dataset=chat", f"dataset.path={write_lines(tmp_path / 'l.jsonl', *logs)}")
     assert section(run).verdict.sentences[0].startswith("Ship sliding: 100% recall")
+
+
+def test_nothing_recalled_is_no_recommendation(bench, labelled):
+    verdict = section(bench("engine=none", "strategy=count,sliding", *labelled())).verdict
+    assert verdict.best is None and "0% retention" in verdict.sentences[0]
