@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import sys
 import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -58,6 +59,10 @@ class Server(ThreadingHTTPServer):
             [],
         )
         self.refuse, self.count, self.hangs_up = lambda handler: None, lambda tokens: tokens, lambda body: False
+
+    def handle_error(self, request, address):
+        if not isinstance(sys.exception(), ConnectionError):  # a stopped run hangs up
+            super().handle_error(request, address)
 
 
 @contextmanager
