@@ -127,7 +127,7 @@ def _sentences(ranked: pd.DataFrame, measure: Measure, gaps: dict[str, Estimate]
         .sort_values("tokens_per_turn", kind="stable")
         .iloc[0]
     )
-    if cheapest["cell"] != best["cell"]:
+    if cheapest["tokens_per_turn"] < (1 - CLOSE) * best["tokens_per_turn"]:
         sentences.append(
             f"{cheapest['cell']} is close and cheaper: {cheapest[measure.key]:.0%} at "
             f"{cheapest['tokens_per_turn']:,.0f} tokens per turn."

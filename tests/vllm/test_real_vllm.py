@@ -30,7 +30,7 @@ async def look_inside(engine, seen):
     from vllm.renderers import ChatParams
 
     recorded = next(Planted().conversations(0)).messages
-    plain = [Message("system", "Be brief."), *(m for m in recorded[:14] if m.content and m.role != "tool")]
+    plain = [Message("system", "Be brief."), *(m for m in recorded[:10] if m.content and m.role != "tool")]
     plain.append(Message("user", " 猫?\n🧑‍⚕️ "))
     options = ChatParams(chat_template_kwargs={"add_generation_prompt": True})
     _, (rendered,) = await engine.llm.renderer.render_chat_async([[m.to_dict() for m in plain]], options)
