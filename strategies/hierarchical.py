@@ -182,7 +182,9 @@ class Hierarchical:
         self, index: str, subjects: list[str], message: str, fetched: dict[Topic, str], host: Host
     ) -> str | None:
         calls = {f'fetch("{subject}")': subject for subject in subjects}
-        length = max(map(host.count_text, calls)) + 16
+        # Under a constraint, a model may spell its choice a byte at a time.
+        spelt_out = min(max(len(call.encode()) for call in calls) + 1, host.window // 5)
+        length = max(max(map(host.count_text, calls)) + 16, spelt_out)
 
         def call(piece: Sequence[Line]) -> Call:
             messages = prompt(self.fetch_prompt, index=index, message=piece[0].text, fetched=list(fetched.values()))

@@ -121,7 +121,11 @@ def _csv(text: IO[str], path: Path, complain: Complain) -> Iterator[Record]:
         if line.strip():
             break
     # Spreadsheets in many countries save with semicolons.
-    reader = csv.reader(chain(opening, text), delimiter=max(",;\t|", key="".join(opening).count), strict=True)
+    first = "".join(opening)
+    separator = max(",;\t|", key=first.count)
+    reader = csv.reader(
+        chain(opening, text), delimiter=separator, skipinitialspace=f"{separator} " in first, strict=True
+    )
     header: list[str] = []
     start = 1
     try:

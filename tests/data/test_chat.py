@@ -220,3 +220,8 @@ def test_check_lists_every_problem_with_its_line(tmp_path, capsys):
 def test_half_an_emoji_does_not_cost_the_file(tmp_path):
     (found,) = read(write_lines(tmp_path / "l.jsonl", {"messages": [{"role": "user", "content": "🙂 \\ud83d \ud83d"}]}))
     assert found.messages[0].content == "🙂 \\ud83d ?"
+
+
+def test_a_table_typed_with_spaces_after_its_commas(tmp_path):
+    (path := tmp_path / "t.csv").write_text('role, content\nuser, "Hi, you"\nassistant, Hello\n')
+    assert [message.content for message in read(path)[0].messages] == ["Hi, you", "Hello"]
