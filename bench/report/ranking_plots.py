@@ -1,5 +1,6 @@
 """Plots of which cell is best, and at what cost."""
 
+import math
 from typing import Any
 
 import pandas as pd
@@ -101,9 +102,12 @@ def _trade_off(section: Section, cost: str, label: str) -> Figure | None:
             style["markerfacecolor"] = "white"
         axes.vlines(row[cost], row[f"{measure.key}_low"], row[f"{measure.key}_high"], style["color"], alpha=0.3)
         axes.plot(row[cost], row[measure.key], label=row["strategy"], **style)
-    for name, row in front.iterrows():
-        if settings := short(str(name).removeprefix(row["strategy"]).strip(), 24):
-            axes.annotate(settings, (row[cost], row[measure.key]), (9, 6), textcoords="offset points", fontsize=8)
+    labelled = math.inf
+    for name, row in front[::-1].iterrows():  # best first, leaving out labels that would collide
+        settings = short(str(name).removeprefix(row["strategy"]).strip(), 24)
+        if settings and labelled - row[cost] > 0.16 * summary[cost].max():
+            axes.annotate(settings, (row[cost], row[measure.key]), (9, -14), textcoords="offset points", fontsize=8)
+            labelled = row[cost]
     axes.set(xlabel=label, xlim=(0, 1.15 * summary[cost].max()), ylim=(0, 1))
     percent(axes.yaxis, measure.label)
     legend_below(figure, [axes])

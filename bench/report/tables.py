@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from bench.analysis.verdict import pareto_front
 from bench.report.section import Section
 
 Column = Callable[[Any], str]
@@ -56,10 +57,12 @@ def answers(section: Section) -> Table:
 
 
 def tokens(section: Section) -> Table:
+    front = pareto_front(section.summary, section.verdict.measure, "tokens_per_turn")
     return _table(
         section.ranked,
         {
             "tokens / turn": _estimated("tokens_per_turn"),
+            "Pareto front": lambda row: "yes" if row["cell"] in front else "",
             "context": _shown("context_tokens_per_turn"),
             "summarizing, indexing": _shown("compaction_tokens_per_turn"),
             "fetching": _estimated("fetch_tokens_per_turn"),
