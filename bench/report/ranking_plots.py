@@ -106,7 +106,8 @@ def _trade_off(section: Section, cost: str, label: str) -> Figure | None:
     for name, row in front[::-1].iterrows():  # best first, leaving out labels that would collide
         settings = short(str(name).removeprefix(row["strategy"]).strip(), 24)
         if settings and labelled - row[cost] > 0.16 * summary[cost].max():
-            axes.annotate(settings, (row[cost], row[measure.key]), (9, -14), textcoords="offset points", fontsize=8)
+            offset = (9, -14 if row[measure.key] > 0.15 else 8)
+            axes.annotate(settings, (row[cost], row[measure.key]), offset, textcoords="offset points", fontsize=8)
             labelled = row[cost]
     axes.set(xlabel=label, xlim=(0, 1.15 * summary[cost].max()), ylim=(0, 1))
     percent(axes.yaxis, measure.label)
