@@ -10,6 +10,7 @@ from bench.data.chat import Chat
 from bench.data.conversation import Conversation, Source
 from bench.errors import UserError
 from bench.scoring.matching import states
+from bench.scoring.words import words
 from strategies import Message
 
 
@@ -71,12 +72,16 @@ def check(job: Job, path: str) -> int:
 
 def _doubts(conversation: Conversation) -> Iterator[str]:
     """Probes that can be asked, but may not measure what they were meant to."""
-    texts = [(message.text, message.text.casefold()) for message in conversation.messages]
+    texts = [message.text for message in conversation.messages]
+    vocabularies = [set(words(text)) for text in texts] if conversation.probes else []
     for probe in conversation.probes:
         if not probe.answers:
             continue
+        needed = [(answer, set(words(answer)), "".join(words(answer))) for answer in probe.answers]
         holding = [
-            i for i, (text, _) in enumerate(texts[: probe.after + 1]) if any(states(text, a) for a in probe.answers)
+            i
+            for i, has in enumerate(vocabularies[: probe.after + 1])
+            if any((each <= has or joined in has) and states(texts[i], answer) for answer, each, joined in needed)
         ]
         name = f"the answer to {probe.question[:80]!r}"
         if not probe.evidence:
@@ -84,6 +89,6 @@ def _doubts(conversation: Conversation) -> Iterator[str]:
         elif not set(holding) & set(probe.evidence):
             yield f"{name} is missing from its evidence"
         if probe.evidence and (elsewhere := [i for i in holding if i not in probe.evidence]):
-            yield f"{name} appears again outside its evidence: {texts[elsewhere[0]][0][:80]!r}"
+            yield f"{name} appears again outside its evidence: {texts[elsewhere[0]][:80]!r}"
         if any(states(conversation.system, answer) for answer in probe.answers):
             yield f"{name} appears in the system prompt"
