@@ -1,11 +1,12 @@
 PYTHON ?= python3
 ARGS ?=
 
+COMMA := ,
 GPU := $(shell nvidia-smi -L 2>/dev/null | grep -m1 GPU)
 LOCK := requirements/$(if $(GPU),gpu,cpu).txt
 # uv doesn't read pip's settings. Without a local wheel it can ask PyTorch's index for the CPU build.
 CPU_TORCH := $(if $(PIP_FIND_LINKS),$(addprefix --find-links ,$(PIP_FIND_LINKS)),--torch-backend cpu)
-COMPILE := .venv/bin/uv pip compile -q --no-header --no-annotate --python-version 3.11 pyproject.toml
+COMPILE := .venv/bin/uv pip compile -q --no-header --no-annotate --python-version 3.11 --extra peers pyproject.toml
 
 .PHONY: help install bench sweep test test-vllm test-systems perf lint lock
 
@@ -49,7 +50,7 @@ lock: .venv/bin/uv  ## Resolve requirements/*.txt again
 	$*/bin/pip install -q uv
 
 .venv/installed: pyproject.toml $(LOCK) | .venv/bin/uv
-	.venv/bin/uv pip install -q -p .venv $(if $(GPU),,$(CPU_TORCH)) -c $(LOCK) -e '.$(if $(GPU),[vllm])' --group dev
+	.venv/bin/uv pip install -q -p .venv $(if $(GPU),,$(CPU_TORCH)) -c $(LOCK) -e '.[peers$(if $(GPU),$(COMMA)vllm)]' --group dev
 	@touch $@
 
 # --no-deps keeps out torchvision and its kin, which fail to import beside the CPU build of torch.

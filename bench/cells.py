@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any, TypeVar
 
-from bench.chat.model import Model, describe_model
 from bench.config import Config, Job, instantiate
 from bench.data.conversation import Conversation, Probe, starts_turn
 from bench.data.dataset import Dataset
 from bench.engines.choice import choose_engine
 from bench.errors import UserError
+from bench.model import Model, describe_model
 from bench.replay.controls import Blind, Control, Full
 from bench.scoring import scorer_named
 from strategies import Message, MessageCount, Messages, Strategy, lift
@@ -94,13 +94,19 @@ def control_context(control: Control, conversation: Conversation, probe: Probe) 
 
 
 def _names(jobs: Sequence[Job]) -> list[str]:
-    """The strategy, and the overrides that differ between jobs."""
-    shared = set.intersection(*(set(job.overrides) for job in jobs))
+    """The strategy, the dataset where there are several, and the overrides that differ between that dataset's jobs."""
     classes = {job.config.strategy.get("_target_") for job in jobs}
     namesakes = len({str(target).rpartition(".")[2] for target in classes}) < len(classes)
     hidden = ("strategy=",) if namesakes else ("strategy=", "strategy._target_=")
-    differing = ([o.lstrip("+") for o in job.overrides if o not in shared and not o.startswith(hidden)] for job in jobs)
-    return [" ".join([job.strategy, *overrides]) for job, overrides in zip(jobs, differing, strict=True)]
+    groups = grouped(jobs, lambda job: job.dataset)
+    shared = {group[0].dataset: set.intersection(*(set(job.overrides) for job in group)) for group in groups}
+
+    def is_shown(override: str, job: Job) -> bool:
+        if override.startswith("dataset="):
+            return len(groups) > 1
+        return override not in shared[job.dataset] and not override.startswith(hidden)
+
+    return [" ".join([job.strategy, *(o.lstrip("+") for o in job.overrides if is_shown(o, job))]) for job in jobs]
 
 
 def _cell(name: str, job: Job, engine: str, model: Model, dataset: Dataset) -> Cell:

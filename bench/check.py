@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterator
 from statistics import median_low
 
-from bench.chat.model import describe_model
 from bench.config import Job, instantiate
 from bench.data.chat import Chat
 from bench.data.conversation import Conversation, Source
 from bench.errors import UserError
+from bench.model import describe_model
 from bench.scoring.matching import states
 from bench.scoring.words import words
 from strategies import Message

@@ -3,6 +3,7 @@
 import dataclasses
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from importlib import import_module
 from pkgutil import resolve_name
 from typing import Annotated, Any, Literal, Self
 
@@ -144,10 +145,18 @@ def instantiate(settings: Mapping[str, Any], group: str) -> Any:
         if key != "_target_"
     }
     try:
-        kind = resolve_name(target)
+        kind = _imported(target)
         with explaining(group):
             if dataclasses.is_dataclass(kind) and target.startswith(("bench.", "strategies.")):
                 return TypeAdapter(kind).validate_python(arguments, extra="forbid")
             return kind(**arguments)
     except (ImportError, AttributeError, TypeError, ValueError) as error:
         raise UserError(f"{group}: can't build {target}: {error}") from error
+
+
+def _imported(target: str) -> Any:
+    try:
+        return resolve_name(target)
+    except AttributeError:
+        import_module(target.rpartition(".")[0])  # resolve_name hides why a module failed to import
+        raise

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from tempfile import TemporaryDirectory
+from typing import Any
 from unittest.mock import patch
 
 import hydra
@@ -22,20 +23,18 @@ from bench.hardware import nvidia_gpus
 
 def collect_jobs(arguments: Sequence[str]) -> list[Job]:
     """Hydra only lists the jobs. They run together afterwards, so that they can share one engine."""
-    composed: list[tuple[DictConfig, HydraConf]] = []
     arguments = [argument for argument in arguments if argument not in launcher_settings(arguments)]
-    keys = {argument.split("=")[0].lstrip("+") for argument in arguments}
-    if not _asks_for_help(arguments):
-        if not keys & {"strategy", "strategy._target_", "experiment"}:
-            arguments = _with_override(arguments, "experiment=compare")
-        arguments = ["-m", *arguments]  # a single run is a sweep of one
-
-    def collect(config: DictConfig) -> None:
-        composed.append((config, HydraConfig.get()))
-
     with hydra_errors():
-        run_hydra(collect, arguments)
-        return [_job(config, run) for config, run in composed]
+        if _asks_for_help(arguments):
+            _compose(arguments)
+            return []
+        keys = set(map(_key, arguments))
+        if not keys & {"strategy", "strategy._target_", "experiment"}:
+            arguments = _with_overrides(arguments, ["experiment=compare"])
+        one_preset = any(re.fullmatch(r"\+?experiment=[^,(]+", argument) for argument in arguments)
+        commands = _commands(arguments) if one_preset else [arguments]
+        # A single run is a sweep of one.
+        return [_job(config, run) for command in commands for config, run in _compose(["-m", *command])]
 
 
 def launcher_settings(arguments: Sequence[str]) -> list[str]:
@@ -62,6 +61,27 @@ def hydra_errors() -> Iterator[None]:
         raise UserError(str(error).split("Config search path")[0]) from error
 
 
+def _compose(arguments: Sequence[str]) -> list[tuple[DictConfig, HydraConf]]:
+    composed: list[tuple[DictConfig, HydraConf]] = []
+    run_hydra(lambda config: composed.append((config, HydraConfig.get())), arguments)
+    return composed
+
+
+def _commands(arguments: list[str]) -> list[list[str]]:
+    """Hydra sweeps one grid, and a preset's `sweeps` lists several. A key that some name is overridden only there."""
+    preset = [
+        a for a in arguments if a not in ("-m", "--multirun") and (not _is_override(a) or _key(a) == "experiment")
+    ]
+    ((config, _),) = _compose(_with_overrides(preset, ["hydra.mode=RUN"]))
+    sweeps = [sweep.split() for sweep in config.get("sweeps", [""])]
+    named = {_key(override) for sweep in sweeps for override in sweep}
+    commands = []
+    for sweep in sweeps:
+        given = [a for a in arguments if _key(a) not in named - set(map(_key, sweep))]
+        commands.append(_with_overrides(given, [o for o in sweep if _key(o) not in map(_key, given)]))
+    return commands
+
+
 def _gpu_or_cpu(gpu: object, cpu: object, *, _root_: DictConfig) -> object:
     return gpu if _root_.scale == "gpu" or (_root_.scale == "auto" and nvidia_gpus()) else cpu
 
@@ -70,7 +90,8 @@ def _job(config: DictConfig, run: HydraConf) -> Job:
     if not (run.launcher._target_.endswith("BasicLauncher") and run.sweeper._target_.endswith("BasicSweeper")):
         raise UserError("only Hydra's basic sweeper is supported, and a launcher must be named on the command line")
     with explaining():
-        checked = Config.model_validate(OmegaConf.to_container(config, resolve=True))
+        settings: Any = OmegaConf.to_container(config, resolve=True)
+        checked = Config.model_validate({key: value for key, value in settings.items() if key != "sweeps"})
     overrides = tuple(run.overrides.task)
     own_class = any(override.lstrip("+").startswith("strategy._target_=") for override in overrides)
     strategy = checked.strategy["_target_"].rpartition(".")[2] if own_class else run.runtime.choices["strategy"]
@@ -81,7 +102,15 @@ def _asks_for_help(arguments: Sequence[str]) -> bool:
     return bool({"-h", "--help", "--hydra-help", "-c", "--cfg", "-i", "--info"} & set(arguments))
 
 
-def _with_override(arguments: Sequence[str], override: str) -> list[str]:
+def _key(argument: str) -> str:
+    return argument.split("=")[0].lstrip("+")
+
+
+def _is_override(argument: str) -> bool:
+    return "=" in argument and not argument.startswith("-")
+
+
+def _with_overrides(arguments: Sequence[str], overrides: Sequence[str]) -> list[str]:
     """Hydra takes its overrides only as one unbroken list."""
-    first = next((i for i, a in enumerate(arguments) if "=" in a and not a.startswith("-")), len(arguments))
-    return [*arguments[:first], override, *arguments[first:]]
+    first = next((i for i, argument in enumerate(arguments) if _is_override(argument)), len(arguments))
+    return [*arguments[:first], *overrides, *arguments[first:]]

@@ -10,12 +10,12 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from bench.chat.model import describe_model
 from bench.config import EngineConfig
 from bench.engines.choice import choose_engine, start_engine
 from bench.engines.dispatch import Dispatcher, EngineFault
 from bench.engines.store import open_store
 from bench.errors import UserError
+from bench.model import describe_model
 from bench.records import ProbeRow, locked, read_manifest, read_probes, table_writer, write_manifest
 from bench.scoring import grade, scorer_named
 from bench.scoring.grading import SCORING_VERSION

@@ -1,7 +1,15 @@
 """Context-window strategies. Usable in an application: nothing here imports the harness."""
 
+from strategies.application import Memory
+from strategies.block import Block
+from strategies.bm25 import BM25
+from strategies.chat.estimate import Estimator
+from strategies.chat.tokens import ChatTokenizer
 from strategies.count import MessageCount
+from strategies.head_tail import HeadTail
 from strategies.hierarchical import Hierarchical
+from strategies.hybrid import Hybrid
+from strategies.masking import Masking
 from strategies.messages import Message, Messages, Note, ToolCall
 from strategies.noop import Noop
 from strategies.plain import lift
@@ -11,11 +19,19 @@ from strategies.sliding import SlidingWindow
 from strategies.summarization import Summarization
 
 __all__ = [
+    "BM25",
+    "Block",
     "Call",
+    "ChatTokenizer",
     "Completion",
+    "Estimator",
     "Event",
+    "HeadTail",
     "Hierarchical",
     "Host",
+    "Hybrid",
+    "Masking",
+    "Memory",
     "Message",
     "MessageCount",
     "Messages",

@@ -23,7 +23,7 @@ class ToolCall:
 class Note:
     """Text that a strategy derived, and the positions of the messages that stand behind it."""
 
-    kind: Literal["summary", "index", "record", "digest"]
+    kind: Literal["summary", "index", "record", "digest", "retrieved", "masked"]
     text: str
     sources: frozenset[int]
 
@@ -66,7 +66,7 @@ class Message:
     @classmethod
     def from_dict(cls, fields: Mapping[str, Any], position: int | None = None) -> Self:
         calls = tuple(
-            ToolCall(call.get("id", ""), call["function"]["name"], _as_text(call["function"]["arguments"]))
+            ToolCall(call.get("id", ""), call["function"]["name"], as_text(call["function"]["arguments"]))
             for call in fields.get("tool_calls") or ()
         )
         content = fields.get("content") or ""
@@ -76,5 +76,14 @@ class Message:
 Messages = tuple[Message, ...]
 
 
-def _as_text(arguments: object) -> str:
+def as_object(arguments: str) -> dict[str, Any]:
+    """Templates and libraries expect a mapping; recorded arguments are sometimes not even JSON."""
+    try:
+        parsed = json.loads(arguments or "{}")
+    except json.JSONDecodeError:
+        parsed = arguments
+    return parsed if isinstance(parsed, dict) else {"input": parsed}
+
+
+def as_text(arguments: object) -> str:
     return arguments if isinstance(arguments, str) else json.dumps(arguments, ensure_ascii=False)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol, overload
 
+from strategies.log import Log
 from strategies.messages import Message, Messages
 from strategies.protocol import Host, Strategy
 
@@ -28,13 +29,13 @@ class Lifted:
     plain: PlainStrategy
     needs_model = False
 
-    def start(self) -> Messages:
-        return ()
+    def start(self) -> Log[Message]:
+        return Log()
 
-    async def observe(self, state: Messages, message: Message, host: Host) -> Messages:
-        return (*state, message)
+    async def observe(self, state: Log[Message], message: Message, host: Host) -> Log[Message]:
+        return state.plus(message)
 
-    async def build(self, state: Messages, host: Host) -> Messages:
+    async def build(self, state: Log[Message], host: Host) -> Messages:
         copies = _Copies(state)
         history = copies if getattr(self.plain, "accepts_sequence", False) else list(copies)
 
@@ -59,10 +60,10 @@ def lift(strategy: Strategy[Any] | PlainStrategy) -> Strategy[Any]:
 class _Copies(Sequence[ChatMessage]):
     """The history as dicts, made when read: a turn costs what the strategy looks at."""
 
-    def __init__(self, history: Messages) -> None:
+    def __init__(self, history: Log[Message]) -> None:
         self._history = history
         self._copies: dict[int, ChatMessage] = {}
-        self._originals: dict[int, Message] = {}
+        self._originals: dict[int, tuple[Message, ChatMessage]] = {}  # by the id of the copy
 
     def __len__(self) -> int:
         return len(self._history)
@@ -75,16 +76,17 @@ class _Copies(Sequence[ChatMessage]):
         if isinstance(index, slice):
             return [self[i] for i in range(len(self))[index]]
         if index not in self._copies:
-            self._copies[index] = copy = self._history[index].to_dict()
-            self._originals[id(copy)] = self._history[index]
+            original = self._history[index]
+            self._copies[index] = copy = original.to_dict()
+            self._originals[id(copy)] = original, original.to_dict()
         return self._copies[index]
 
     def restore(self, copy: ChatMessage) -> Message:
-        original = self._originals.get(id(copy))
-        return original if original and original.to_dict() == copy else Message.from_dict(copy)
+        original, unchanged = self._originals.get(id(copy), (None, None))
+        return original if original and unchanged == copy else Message.from_dict(copy)
 
 
-def _find_originals(context: list[Message], history: Messages) -> Messages:
+def _find_originals(context: list[Message], history: Log[Message]) -> Messages:
     """Gives back their provenance to messages that the strategy rebuilt word for word."""
     if all(m.position is not None or m.notes or m.role == "system" for m in context):
         return tuple(context)

@@ -2,8 +2,9 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, Protocol, TypeVar, runtime_checkable
+from typing import Any, Literal, Protocol, TypeVar, get_type_hints, runtime_checkable
 
+from strategies.embedding import embed
 from strategies.messages import Message, Messages, Note
 
 State = TypeVar("State")
@@ -48,6 +49,7 @@ class Host:
     complete: Callable[[Call], Awaitable[Completion]]
     record: Callable[[Event], None] = lambda event: None
     discard: Callable[[frozenset[int]], None] = lambda positions: None  # messages that a filter left nothing of
+    embed: Callable[[str, str], bytes] = embed  # from a model's name and a text
 
     @property
     def budget(self) -> int:
@@ -57,6 +59,11 @@ class Host:
     def overhead(self) -> int:
         """What the system prompt, tools and template take from every context."""
         return self.count((self.system, Message("user", "")))
+
+    def limit(self, share: float) -> int:
+        """The size of a context whose messages take this share of the room that the overhead leaves."""
+        overhead = self.overhead
+        return overhead + int(share * (self.budget - overhead))
 
     def system_with(self, header: str, note: Note | None) -> Message:
         """The system message with a note after it: the one place that every template allows."""
@@ -80,3 +87,11 @@ class Strategy(Protocol[State]):
 
     async def build(self, state: State, host: Host) -> Messages:
         """The context for the current turn, system message first."""
+
+
+def state_type(strategy: Strategy[Any]) -> Any:
+    """What a saved state is read back as."""
+    declared = getattr(strategy, "state_type", None) or get_type_hints(strategy.start).get("return")
+    if declared is None:
+        raise TypeError(f"{type(strategy).__name__}.start needs a return annotation for its state to be saved")
+    return declared

@@ -1,7 +1,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Generic, Literal
 
 from strategies.messages import Message, Messages, Note
 from strategies.plain import lift
@@ -16,7 +16,7 @@ from strategies.prompting import (
     sources_of,
     transcript,
 )
-from strategies.protocol import Call, Host, Strategy
+from strategies.protocol import Call, Host, State, Strategy, state_type
 from strategies.salience import salience, sentences
 from strategies.trimming import drop_to_fit, split
 
@@ -33,12 +33,12 @@ class Excerpt:
 
 
 @dataclass(frozen=True)
-class Filtered:
+class Filtered(Generic[State]):
     kept: tuple[Excerpt, ...] = ()
     digest: Messages = ()  # `kept`, as it is sent
     tail: Messages = ()
     fired: bool = False
-    handed_over: tuple[Any, ...] = ()  # the other strategy's state, once there is one
+    handed_over: tuple[State, ...] = ()  # the other strategy's state, once there is one
 
 
 @dataclass(frozen=True)
@@ -68,10 +68,14 @@ class Selective:
     def needs_model(self) -> bool:
         return self.judge == "model" or self._next.needs_model
 
-    def start(self) -> Filtered:
+    @property
+    def state_type(self) -> Any:
+        return Filtered[state_type(self._next)]  # type: ignore[misc]
+
+    def start(self) -> Filtered[Any]:
         return Filtered()
 
-    async def observe(self, state: Filtered, message: Message, host: Host) -> Filtered:
+    async def observe(self, state: Filtered[Any], message: Message, host: Host) -> Filtered[Any]:
         state = replace(state, tail=(*state.tail, message))
         if message.role == "assistant":
             return state
@@ -96,12 +100,12 @@ class Selective:
         reserving = replace(host, count=lambda messages: host.count(messages) + tail_room)
         return replace(state, handed_over=(await self._pass_on(state, _digest(excerpts, host), reserving),))
 
-    async def build(self, state: Filtered, host: Host) -> Messages:
+    async def build(self, state: Filtered[Any], host: Host) -> Messages:
         if state.handed_over:
             return await self._next.build(await self._pass_on(state, state.tail, host), host)
         return (host.system, *drop_to_fit([host.system], state.digest + state.tail, host))
 
-    async def _pass_on(self, state: Filtered, messages: Messages, host: Host) -> Any:
+    async def _pass_on(self, state: Filtered[Any], messages: Messages, host: Host) -> Any:
         (inner,) = state.handed_over
         for message in messages:
             inner = await self._next.observe(inner, message, host)
@@ -152,7 +156,9 @@ class Selective:
         return replace(line, text=reply.text.strip())
 
 
-def _keeping(state: Filtered, new: tuple[Excerpt, ...], limit: int, host: Host) -> tuple[Filtered, tuple[Excerpt, ...]]:
+def _keeping(
+    state: Filtered[Any], new: tuple[Excerpt, ...], limit: int, host: Host
+) -> tuple[Filtered[Any], tuple[Excerpt, ...]]:
     """The excerpts that clear the lowest bar at which they fit, and the state that keeps them if they do."""
     excerpts = state.kept + new
     for bar in range(HIGHEST_BAR if state.handed_over else LOWEST_BAR, HIGHEST_BAR + 1):

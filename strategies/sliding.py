@@ -1,10 +1,11 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from strategies.plain import ChatMessage, TokenCounter, system_message
 from strategies.trimming import Tails, pick
 
-CHARS_PER_TOKEN = 4  # only a first guess: the exact count decides
+CHARS_PER_TOKEN, CHARS_PER_MESSAGE = 4, 20  # only a first guess: the exact count decides
 
 
 @dataclass(frozen=True)
@@ -23,17 +24,29 @@ class SlidingWindow:
         self, system_prompt: str, history: Sequence[ChatMessage], max_context_length: int, get_token_count: TokenCounter
     ) -> list[ChatMessage]:
         system, budget = system_message(system_prompt), max_context_length - self.buffer_tokens
-        tails = Tails(len(history), lambda i: history[i]["role"], self.allow_orphaned_assistant_messages)
-        kept = tails.longest(
-            lambda positions: get_token_count([system, *pick(history, positions)]) <= budget,
-            guess=_messages_within(history, budget * CHARS_PER_TOKEN - len(system_prompt)),
+        kept = newest_within(
+            budget,
+            history,
+            lambda positions: get_token_count([system, *pick(history, positions)]),
+            self.allow_orphaned_assistant_messages,
         )
         return [system, *pick(history, kept)]
 
 
+def newest_within(
+    budget: int, history: Sequence[ChatMessage], count: Callable[[Sequence[int]], int], allow_orphans: bool = False
+) -> list[int]:
+    """Positions of the longest tail that fits. Counting is dear, so a first count calibrates the search."""
+    tails, size = Tails(len(history), lambda i: history[i]["role"], allow_orphans), cache(count)
+    chars = budget * CHARS_PER_TOKEN
+    first = size(tuple(tails.newest(_messages_within(history, chars))))
+    guess = _messages_within(history, chars * budget // max(first, 1))
+    return tails.longest(lambda positions: size(tuple(positions)) <= budget, guess)
+
+
 def _messages_within(history: Sequence[ChatMessage], chars: int) -> int:
-    for count, message in enumerate(reversed(history)):
-        chars -= len(message.get("content") or "") + CHARS_PER_TOKEN
+    for count in range(len(history)):
+        chars -= len(history[len(history) - 1 - count].get("content") or "") + CHARS_PER_MESSAGE
         if chars < 0:
             return count
     return len(history)

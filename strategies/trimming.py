@@ -66,6 +66,12 @@ def split(history: Messages, fits: Callable[[Messages], bool], guess: int = 1) -
     return pick(history, sorted(set(range(len(history))).difference(kept))), pick(history, kept)
 
 
+def newest_share(history: Messages, share: float, host: Host) -> Messages:
+    """The longest tail that takes no more than this share of the room."""
+    limit = host.limit(share)
+    return split(history, lambda kept: host.count((host.system, *kept)) <= limit, int(share * len(history)))[1]
+
+
 def drop_to_fit(head: Sequence[Message], tail: Messages, host: Host) -> Messages:
     """The last resort: `tail` without as many old messages as the budget demands. It is counted."""
     if host.count((*head, *tail)) <= host.budget:

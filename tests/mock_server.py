@@ -26,13 +26,20 @@ class Handler(BaseHTTPRequestHandler):
                 or raw_tokenizer().apply_chat_template(body["messages"], add_generation_prompt=True)["input_ids"]
             )
             constraint = body.get("structured_outputs") or {}
+            if wrapped := body.get("response_format"):
+                options = wrapped["json_schema"]["schema"]["properties"]["choice"]["enum"]
+                constraint = {"choice": [json.dumps({"choice": options[0]})]}
             request = Request(
                 tuple(ids), body["max_tokens"], tuple(constraint.get("choice", ())), constraint.get("regex", "")
             )
             response = asyncio.run(server.reader.generate(request))
+        reason = "length" if response.cut_off else "stop"
+        if not body.get("stream"):
+            message = {"role": "assistant", "content": response.text}
+            return self.reply(200, json.dumps({"choices": [{"message": message, "finish_reason": reason}]}))
         choice = {"text": response.text} if "prompt" in body else {"delta": {"content": response.text}}
         usage = {"prompt_tokens": server.count(len(ids)), "completion_tokens": response.output_tokens}
-        ending = {"choices": [{"finish_reason": "length" if response.cut_off else "stop"}], "usage": usage}
+        ending = {"choices": [{"finish_reason": reason}], "usage": usage}
         chunks = [{"choices": [choice]}, *([] if server.hangs_up(body) else [ending])]
         return self.reply(200, "".join(f"data: {json.dumps(chunk)}\n\n" for chunk in chunks), "text/event-stream")
 

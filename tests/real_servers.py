@@ -10,10 +10,12 @@ import urllib.request
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import openai
 import psutil
 
 from bench.hardware import cpu_count, cpu_dtype
-from tests.support import MODEL
+from strategies import Memory, Message, Summarization
+from tests.support import MODEL, chat_tokenizer, chatter, history
 
 
 @contextmanager
@@ -40,7 +42,15 @@ def serving(command, log, **environment):
 
 def vllm_server(folder):
     command = [sys.executable, "-m", "vllm.entrypoints.openai.api_server", "--model", MODEL, "--dtype", cpu_dtype()]
-    command += ["--max-model-len", "2048", "--enforce-eager", "--distributed-executor-backend", "uni"]
+    command += [
+        "--max-model-len",
+        "2048",
+        "--block-size",
+        "32",
+        "--enforce-eager",
+        "--distributed-executor-backend",
+        "uni",
+    ]
     cpu = {"VLLM_CPU_OMP_THREADS_BIND": f"0-{cpu_count() - 1}", "VLLM_CPU_KVCACHE_SPACE": "4"}
     return serving(command, folder / "server.log", VLLM_NO_USAGE_STATS="1", VLLM_HOST_IP="127.0.0.1", **cpu)
 
@@ -68,7 +78,20 @@ def check_server(bench, url):
     chat = bench(*common, "dataset.facts=6", "strategy=oracle", "engine.api=chat")
     assert chat.summary.loc["oracle", "recall"] >= 0.5
     assert not any("counted" in caveat for r in (run, chat) for caveat in r.manifest["engines"][0]["caveats"])
+    _check_application(url)
     return run.manifest["engines"][0]
+
+
+def _check_application(url):
+    client = openai.OpenAI(base_url=url, api_key="none")
+    model = client.models.list().data[0].id
+    memory = Memory(Summarization(), chat_tokenizer(), window=512, buffer_tokens=64, client=client, model=model)
+    for message in history("My walrus is called Ebbe.", "Fine.", *chatter(9), "What is my walrus called?"):
+        memory.add(message.to_dict())
+    messages = memory.build()
+    response = client.chat.completions.create(model=model, messages=messages, max_tokens=4)
+    assert "\n- The" in messages[0]["content"]
+    assert response.usage.prompt_tokens == chat_tokenizer().count([Message.from_dict(m) for m in messages])
 
 
 def _write_gguf(path):

@@ -12,14 +12,30 @@ from pathlib import Path
 import pytest
 from transformers import AutoTokenizer
 
-from bench.chat.tokens import ChatTokenizer
+from bench.config import instantiate
 from bench.engines.protocol import Response
+from bench.jobs import collect_jobs
 from strategies import Completion, Host, Message, ToolCall
+from strategies.chat.tokens import ChatTokenizer
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 ROOT = Path(__file__).parents[1]
 TEMPLATES = ["smollm2", "qwen3", "llama3_1", "gemma3"]
 CONTROL_TOKENS = "<|start_header_id|> <|end_header_id|> <|eot_id|> <start_of_turn> <end_of_turn>".split()
+
+
+STRATEGIES = sorted(path.stem for path in ROOT.glob("conf/strategy/*.yaml") if "controls." not in path.read_text())
+
+
+@cache
+def built(overrides, window=480, buffer=60):
+    (job,) = collect_jobs(f"strategy={overrides} window={window} buffer_tokens={buffer}".split())
+    return instantiate({key: 7 if value == "fit" else value for key, value in job.config.strategy.items()}, "strategy")
+
+
+def doc_example(page, containing):
+    blocks = re.findall(r"(?s)```python\n(.*?)```", (ROOT / "docs" / page).read_text())
+    return next(block for block in blocks if containing in block)
 
 
 def shared(name):
@@ -52,7 +68,7 @@ def raw_tokenizer(template=None):
 
 @cache
 def chat_tokenizer(template=None):
-    return ChatTokenizer(raw_tokenizer(template), {"enable_thinking": False})
+    return ChatTokenizer(raw_tokenizer(template), enable_thinking=False)
 
 
 def history(*turns):

@@ -1,13 +1,20 @@
 import json
 import re
+import sys
+import weakref
+from pathlib import Path
 
 import pandas as pd
 import pytest
+import yaml
+from transformers.utils import cached_file
 
 from bench.cli import main
 from bench.config import instantiate
+from bench.engines.weights import load_weights
+from bench.errors import UserError
 from bench.jobs import collect_jobs
-from tests.support import MODEL, ROOT, json_lines
+from tests.support import MODEL, ROOT, STRATEGIES, json_lines
 
 NONE = ["engine=none", "dataset.tokens=2000", "window=640"]
 OWN = "tests.replay.strategies_under_test"
@@ -52,10 +59,37 @@ def test_a_bad_setting_gets_one_line_before_any_weights_load(overrides, reason, 
 
 @pytest.mark.parametrize("preset", sorted(path.stem for path in (ROOT / "conf/experiment").glob("*.yaml")))
 def test_presets_compose(preset):
-    for job in collect_jobs([f"experiment={preset}", "dataset=locomo"]):
+    for job in collect_jobs(
+        [f"experiment={preset}", "dataset=locomo", *(["strategy=count"] if "study" in preset else [])]
+    ):
         assert instantiate(job.config.dataset.model_extra, "dataset") and instantiate(
             job.config.strategy | ({"window_length": 3} if job.strategy == "count_fit" else {}), "strategy"
         )
+
+
+def test_a_preset_of_several_sweeps_overrides_a_key_only_where_it_is_named():
+    jobs = collect_jobs(["experiment=study", "strategy=count,hybrid", "dataset.path=mine.json", "window=2048"])
+    seen = [(j.dataset, j.config.dataset.model_extra.get("path"), j.config.buffer_tokens) for j in jobs]
+    assert sorted(set(seen), key=str) == sorted(
+        [("planted", None, 256), ("planted", None, 64), ("locomo", "mine.json", 256)], key=str
+    )
+    assert len(jobs) == 8 and {job.config.window for job in jobs} == {2048}
+
+
+@pytest.mark.parametrize("preset", ["study", "study_gpu"])
+def test_the_study_runs_every_strategy(preset):
+    sweeps = yaml.safe_load((ROOT / f"conf/experiment/{preset}.yaml").read_text())["sweeps"]
+    named = [set(re.search(r"strategy=(\S+)", sweep)[1].split(",")) for sweep in sweeps]
+    assert named[0] >= set(STRATEGIES) <= named[-1]
+
+
+def test_a_missing_extra_is_named(monkeypatch, capsys):
+    monkeypatch.setattr("importlib.util.find_spec", lambda name: None)
+    for module in [name for name in sys.modules if name.startswith("strategies.adapters")]:
+        monkeypatch.delitem(sys.modules, module)
+    monkeypatch.delattr("strategies.adapters", raising=False)
+    with pytest.raises(UserError, match="peers extra"):
+        instantiate({"_target_": "strategies.adapters.langchain.LangChainTrim"}, "strategy")
 
 
 def test_a_gpu_gets_the_larger_defaults(monkeypatch):
@@ -73,7 +107,7 @@ def test_a_bare_run_compares_everything_and_writes_one_folder(reader, tmp_path, 
     summary = pd.read_csv(folder / "summary.csv")
     assert (
         " ".join(summary["cell"])
-        == "noop count count_fit sliding summarization hierarchical selective full oracle blind"
+        == "noop count count_fit sliding summarization hierarchical selective hybrid full oracle blind"
     )
     promised = "cell strategy window buffer_tokens probes recall recall_low recall_high early_recall retention"
     assert {*promised.split(), "overflow_rate", "tokens_per_turn", "ttft_p50_ms", "ttft_p95_ms"} <= set(summary)
@@ -131,6 +165,20 @@ def test_report_merges_runs_and_sets_models_side_by_side(bench, tmp_path, capsys
 def test_a_sweep_over_seeds_gets_a_verdict_for_each(tmp_path, quick_report):
     assert main(["run", "-m", *NONE, "strategy=count,sliding", "seed=0,1", f"out={tmp_path}"]) == 0
     assert (tmp_path / "report.html").read_text().count("<h2>Verdict") == 2
+
+
+def test_a_sweep_over_models_frees_each_before_it_loads_the_next(bench, monkeypatch):
+    def load(model, *settings):
+        assert all(earlier() is None for earlier in loaded)
+        weights = load_weights(model, *settings)
+        loaded.append(weakref.ref(weights.get_input_embeddings().weight))
+        return weights
+
+    loaded = []
+    monkeypatch.setattr("bench.engines.embedded.load_weights", load)
+    models = f"model={MODEL},{Path(cached_file(MODEL, 'config.json')).parent}"
+    bench(models, "strategy=blind", "seed=0,1", "dataset.limit=1", "dataset.max_probes=1", "dataset.answer_tokens=2")
+    assert len(loaded) == 2
 
 
 def test_compare_is_a_gate(bench, capsys):

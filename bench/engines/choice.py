@@ -7,11 +7,11 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from bench.chat.model import Model
 from bench.config import EngineConfig, explaining
 from bench.engines.protocol import Engine
 from bench.errors import UserError
 from bench.hardware import nvidia_gpus
+from bench.model import Model
 
 
 def choose_engine(config: EngineConfig) -> tuple[str, str]:

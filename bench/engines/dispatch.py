@@ -8,9 +8,9 @@ import json
 from array import array
 from collections import Counter
 
-from bench.chat.model import Model
 from bench.engines.protocol import Engine, Request, Response
 from bench.engines.store import Store
+from bench.model import Model
 
 Priority = tuple[int, ...]
 

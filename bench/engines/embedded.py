@@ -12,12 +12,12 @@ import llguidance.hf
 import torch
 import transformers
 
-from bench.chat.model import Model
 from bench.engines import packed
 from bench.engines.packed import Track
 from bench.engines.protocol import Request, Response
 from bench.engines.weights import bytes_per_token, explained, load_weights
 from bench.hardware import cpu_dtype
+from bench.model import Model
 
 # Tokens in a forward pass: enough to keep the device busy. More would only stall the sequences that decode.
 STEP_TOKENS = {"cpu": 96, "accelerator": 2048}

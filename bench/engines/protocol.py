@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from bench.chat.template import Chat
+from strategies.chat.template import Chat
 
 
 @dataclass(frozen=True, slots=True)

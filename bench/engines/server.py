@@ -13,12 +13,12 @@ from typing import Any, Literal, Self
 import openai
 from pydantic import NonNegativeInt, PositiveFloat, PositiveInt, field_validator
 
-from bench.chat.model import Model
 from bench.config import Settings
 from bench.engines.protocol import Request, Response
-from bench.engines.server_dialects import LLAMA_CPP, VLLM, extensions
 from bench.errors import UserError
+from bench.model import Model
 from strategies import Message
+from strategies.chat.servers import LLAMA_CPP, VLLM, extensions, in_api_form
 
 # An open question: different weights soon answer it differently.
 CANARY = "Invent six strange words, with a meaning for each. Zürich, 東京, 31415."
@@ -115,12 +115,12 @@ class ServerEngine(AsyncExitStack):
         """The response, and the server's own count of the prompt."""
         body: dict[str, Any] = {"model": self._name, "max_tokens": request.max_tokens, "temperature": 0}
         body |= {"stream": True, "stream_options": {"include_usage": True}}
-        body |= extensions(self._dialect, request, self._salt)
+        body |= extensions(self._dialect, request) | ({"cache_salt": self._salt} if self.isolates_cache else {})
         if as_chat and request.chat:
-            body["messages"] = list(map(_in_api_form, request.chat.messages))
+            body["messages"] = list(map(in_api_form, request.chat.messages))
             body |= {"tools": request.chat.tools} if request.chat.tools else {}
             body |= (
-                {"chat_template_kwargs": self._model.tokenizer.template.options}
+                {"chat_template_kwargs": self._model.tokenizer.template_options}
                 if self._dialect in (VLLM, LLAMA_CPP)
                 else {}
             )
@@ -183,12 +183,3 @@ class ServerEngine(AsyncExitStack):
                 f"; check ${self._settings.api_key_variable}" if isinstance(error, openai.AuthenticationError) else ""
             )
             raise UserError(f"{client.base_url}: {said[:400]}{hint}") from None
-
-
-def _in_api_form(message: dict[str, Any]) -> dict[str, Any]:
-    """Templates take a call's arguments as an object, and the API as text."""
-    calls = [
-        {**call, "function": {**call["function"], "arguments": json.dumps(call["function"]["arguments"])}}
-        for call in message.get("tool_calls", ())
-    ]
-    return {**message, "tool_calls": calls} if calls else message

@@ -10,11 +10,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from bench.chat.model import Model
 from bench.engines.protocol import Request, Response
 from bench.engines.reaper import start_reaper
 from bench.errors import UserError
 from bench.hardware import cpu_count, cpu_dtype, nvidia_gpus
+from bench.model import Model
 
 KV_CACHE_FULL = r"To serve at least one request|larger than the (available KV|maximum number of tokens)"
 
@@ -150,12 +150,19 @@ def _defaults(model: Model) -> dict[str, Any]:
     if nvidia_gpus():
         # Start-up profiles a full batch of samplers, which at vLLM's own default can exhaust a 16 GB card.
         return {**shared, "gpu_memory_utilization": 0.88, "max_num_seqs": 128}
-    return {**shared, "dtype": cpu_dtype(), "enforce_eager": True, "distributed_executor_backend": "uni"}
+    # Only whole blocks are cached, and at the CPU's default of 128 each probe computes much of its prefix again.
+    return {
+        **shared,
+        "block_size": 32,
+        "dtype": cpu_dtype(),
+        "enforce_eager": True,
+        "distributed_executor_backend": "uni",
+    }
 
 
 def _affecting_output(arguments: dict[str, Any]) -> str:
     """Leaves out capacity, which differs from run to run, and secrets."""
-    ignored = {"max_model_len", "gpu_memory_utilization", "max_num_seqs", "hf_token"}
+    ignored = {"max_model_len", "gpu_memory_utilization", "max_num_seqs", "block_size", "hf_token"}
     return json.dumps({key: value for key, value in arguments.items() if key not in ignored}, sort_keys=True)
 
 

@@ -6,9 +6,9 @@ from typing import Any
 import torch
 import transformers
 
-from bench.chat.model import Model
 from bench.engines import packed
 from bench.errors import UserError
+from bench.model import Model
 
 
 def load_weights(model: Model, device: str, dtype: str) -> Any:

@@ -29,7 +29,8 @@ async def ask(
     if status != "ok":
         retained, loss = False if probe.evidence and probe.answers else None, status
 
-    notes = [note for message in built.context for note in message.notes]
+    notes = [note for message in built.context for note in message.notes if note.text and note.kind != "masked"]
+    verbatim = [message for message in built.context if message.position is not None and not message.notes]
     depth, source = timeline.depth(probe), max(probe.evidence, default=None)
     assert account.probe is not None
     row = ProbeRow(
@@ -58,7 +59,7 @@ async def ask(
         prompt_tokens=built.size,
         notes=[note.text for note in notes],
         note_kinds=[note.kind for note in notes],
-        left_out=probe.after + 1 - sum(m.position is not None and m.position <= probe.after for m in built.context),
+        left_out=probe.after + 1 - sum(message.position != probe.after + 1 for message in verbatim),
         resumes_at=_after_first_gap(built.context),
         call_tokens=sum(call.prompt_tokens + call.output_tokens for call in account.calls),
         retained=retained,

@@ -93,7 +93,7 @@ class Replay:
             history_tokens=self.timeline.tokens[position],
             prompt_tokens=built.size,
             reusable_tokens=reusable,
-            estimated_tokens=self.session.estimate(built.context, self.session.conversation.tools),
+            estimated_tokens=self.session.estimate(built.context),
             reply_tokens=size,
             reply_cut=cut,
             events=account.events,

@@ -12,6 +12,7 @@ from bench.replay.conversation import Replay
 from bench.replay.prefixes import Prefixes
 from bench.replay.session import Account, Session
 from bench.replay.timeline import Timeline
+from strategies.embedding import embed
 
 
 async def time_cell(cell: Cell, dispatcher: Dispatcher, progress: Callable[[], None]) -> list[LatencyRow]:
@@ -50,7 +51,7 @@ async def _timed_turns(
     for message in conversation.messages[: turns[warm_up] - 1]:
         await replay.observe(message)
     await dispatcher.engine.reset_cache()
-    session.generate, session.prefixes = unstored, Prefixes()
+    session.generate, session.embed, session.prefixes = unstored, embed, Prefixes()
 
     observed = turns[warm_up] - 1
     for turn, position in list(enumerate(turns))[warm_up : warm_up + wanted + 1]:

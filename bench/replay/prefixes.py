@@ -5,7 +5,7 @@ from bisect import bisect_left, insort
 from dataclasses import dataclass, field
 from os.path import commonprefix
 
-from bench.chat.tokens import Prompt
+from strategies.chat.tokens import Prompt
 
 
 @dataclass(slots=True)

@@ -21,7 +21,7 @@ class Trail:
 
     def after(self, account: Account, context: Messages, position: int) -> "Trail":
         trail = self
-        summary = next((note for note in context[0].notes if note.kind == "summary"), None) if context else None
+        summary = next((note for message in context[:4] for note in message.notes if note.kind == "summary"), None)
         if summary and (self.latest is None or summary.sources is not self.latest.sources):
             covered = summary.sources - self.latest.sources if self.latest else summary.sources
             trail = replace(trail, summaries=(*self.summaries, (covered, summary.text)), latest=summary)
@@ -74,10 +74,14 @@ def _fate(evidence: Message, probe: Probe, context: Messages, trail: Trail) -> s
         return "compressed by the filter"
     if "summary" in behind:
         return _left_out(evidence, probe, trail) if probe.planted else UNDETERMINED
-    if "record" in behind:
+    if "masked" in behind:
+        return "masked"
+    if behind & {"record", "retrieved"}:
         return "fetched only in part"
     if "index" in behind:
         return "wrong topic fetched" if "record" in kinds else "not fetched"
+    if "retrieved" in kinds:
+        return "not retrieved"
     if "summary" in kinds:
         return "never shown to the summarizer"
     return "not in the index" if "index" in kinds else "evicted"

@@ -1,22 +1,25 @@
 """One cell on one conversation: the host that its strategy sees, and the account of what it spends."""
 
-import math
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any
 
 from bench.cells import Cell
-from bench.chat.template import InvalidContextError
-from bench.chat.tokens import Prompt
 from bench.data.conversation import Conversation
 from bench.engines.protocol import Request, Response
 from bench.errors import UserError
 from bench.records import CallRow
 from bench.replay.prefixes import Prefixes
 from strategies import Call, Completion, Host, Message, Messages, Strategy, WindowOverflowError
+from strategies.chat.estimate import Estimator
+from strategies.chat.template import InvalidContextError
+from strategies.chat.tokens import Prompt
+from strategies.embedding import embed
 
 Generate = Callable[[Request, tuple[int, ...]], Awaitable[Response]]
 MOST_RECOVERIES = 2
+_embed_once = lru_cache(16_384)(embed)  # the cells of a sweep embed the same messages
 
 
 @dataclass
@@ -44,15 +47,18 @@ class Session:
     def __init__(self, cell: Cell, conversation: Conversation, generate: Generate | None) -> None:
         self.cell, self.conversation, self.generate = cell, conversation, generate
         self.tokenizer = cell.model.tokenizer
+        ratio = cell.config.estimator.chars_per_token
+        self._counter = Estimator(ratio) if ratio else self.tokenizer  # what the strategy counts with
         self.system = Message("system", conversation.system)
         self.prefixes = Prefixes()
+        self.embed: Callable[[str, str], bytes] = _embed_once
         self._overflowed: Built | None = None
 
     def host(self, account: Account, question: Message | None = None, reserved: int = 0) -> Host:
         """`reserved` tokens are added to any context that ends on `question`, for its instruction."""
 
         def count(messages: Sequence[Message]) -> int:
-            size = self._measure(messages, self.conversation.tools)
+            size = self._counter.count(messages, self.conversation.tools)
             return size + reserved if messages and messages[-1] == question else size
 
         return Host(
@@ -60,21 +66,16 @@ class Session:
             window=self.cell.window,
             buffer_tokens=self.cell.config.buffer_tokens,
             count=count,
-            count_call=lambda call: self._measure(call.messages, call.tools),
-            count_text=self.measure_text,
+            count_call=lambda call: self._counter.count(call.messages, call.tools),
+            count_text=self._counter.count_text,
             complete=lambda call: self._complete(call, account),
             record=account.events.append,
             discard=account.discarded.update,
+            embed=self.embed,
         )
 
-    def measure_text(self, text: str) -> int:
-        ratio = self.cell.config.estimator.chars_per_token
-        return math.ceil(len(text) / ratio) if ratio else self.tokenizer.count_text(text)
-
-    def estimate(self, messages: Sequence[Message], tools: str) -> int | None:
-        """What an application without the tokenizer would count: the text, but not the template."""
-        ratio = self.cell.config.estimator.chars_per_token
-        return math.ceil((len(tools) + sum(len(m.text) for m in messages)) / ratio) if ratio else None
+    def estimate(self, messages: Sequence[Message]) -> int | None:
+        return None if self._counter is self.tokenizer else self._counter.count(messages, self.conversation.tools)
 
     async def build(
         self, strategy: Strategy[Any], state: Any, host: Host, instruct: Callable[[Messages], Messages] | None = None
@@ -146,10 +147,6 @@ class Session:
         reusable = self.prefixes.reusable(prompt, self.prefixes.now)
         self.prefixes.add(self.tokenizer.continued(prompt, output))
         return reusable
-
-    def _measure(self, messages: Sequence[Message], tools: str) -> int:
-        estimate = self.estimate(messages, tools)
-        return self.tokenizer.count(messages, tools) if estimate is None else estimate
 
     async def _complete(self, call: Call, account: Account) -> Completion:
         prompt = self.tokenizer.prompt(call.messages, call.tools)

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from itertools import accumulate
 
-from bench.chat.tokens import ChatTokenizer
 from bench.data.conversation import Conversation, Probe, starts_turn
+from strategies.chat.tokens import ChatTokenizer
 
 EARLY = 0.25
 

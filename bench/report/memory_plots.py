@@ -22,6 +22,8 @@ CAUSES = [
     "not fetched",
     "wrong topic fetched",
     "overflow",
+    "not retrieved",
+    "masked",
     "never shown to the summarizer",
     "not in the index",
     "fetched only in part",

@@ -38,7 +38,8 @@ def buffer_sweep(section: Section) -> Figure | None:
     cells = [cell for cell in section.results.cells if not cell.recorded["control"]]
     names = {c.name: " ".join(w for w in c.name.split(" ") if not w.startswith("buffer_tokens=")) for c in cells}
     summary = section.summary.loc[list(names)].assign(line=list(names.values())).sort_values("buffer_tokens")
-    if summary.empty or summary.groupby("line")["buffer_tokens"].nunique().max() < 2:
+    summary = summary[summary.groupby("line")["buffer_tokens"].transform("nunique") > 1]
+    if summary.empty:
         return None
     shares = {"early_recall": "early recall", "recall": "recall", "retention": "retention"}
     shares |= {"replies_cut": "replies cut", "overflow_rate": "turns that overflow"}

@@ -34,12 +34,21 @@ _FIXED = {
     "count": ("#56B4E9", "v"),
     "count_fit": ("#332288", "P"),
     "noop": ("#E69F00", "X"),
+    "hybrid": ("#882255", "*"),
+    "bm25": ("#999933", "d"),
+    "head_tail": ("#88CCEE", "<"),
+    "block": ("#44AA99", ">"),
+    "masking": ("#DDCC77", "H"),
+    "langchain_trim": ("#117733", "v"),
+    "langchain_summary": ("#117733", "s"),
+    "inspect_trim": ("#CC6677", "^"),
+    "inspect_summary": ("#CC6677", "8"),
     "full": ("#000000", "*"),
     "oracle": ("#666666", "p"),
     "blind": ("#AAAAAA", "h"),
 }
-_SPARE = [("#882255", "<"), ("#999933", ">"), ("#44AA99", "d"), ("#AA4499", "H"), ("#117733", "8")]
-CATEGORIES = ["#332288", "#88CCEE", "#44AA99", "#117733", "#999933", "#DDCC77", "#CC6677", "#882255", "#AA4499"]
+_SPARE = [("#AA4499", "H"), ("#EE7733", "<"), ("#33BBEE", ">"), ("#CC3311", "d"), ("#004488", "8")]
+CATEGORIES = ["#555555", "#88CCEE", "#44AA99", "#117733", "#999933", "#DDCC77", "#CC6677", "#882255", "#AA4499"]
 
 
 def looks(strategies: Iterable[str]) -> dict[str, dict[str, Any]]:

@@ -11,8 +11,8 @@ from typing import Any
 import pyarrow.compute as pc
 import pyarrow.dataset
 
-from bench.chat.template import ZERO_WIDTH_SPACE
 from bench.report.section import Section
+from strategies.chat.template import ZERO_WIDTH_SPACE
 
 MOST_CONVERSATIONS, MOST_PROMPTS, MOST_BYTES, LONGEST_PROMPT = 8, 4000, 7_000_000, 120_000
 _COLUMNS = ["cell", "conversation", "probe", "question", "kind", "answers", "evidence", "prompt", "prompt_tokens"]

@@ -4,10 +4,10 @@ import asyncio
 from pathlib import Path
 from statistics import fmean
 
-from bench.chat.model import Model
 from bench.engines.dispatch import Dispatcher
 from bench.engines.protocol import Request
 from bench.errors import UserError
+from bench.model import Model
 from bench.records import ProbeRow
 from strategies.prompting import prompt
 

@@ -3,4 +3,4 @@ hydra:
   mode: MULTIRUN
   sweeper:
     params:
-      strategy: noop,count,count_fit,sliding,summarization,hierarchical,selective,full,oracle,blind
+      strategy: noop,count,count_fit,sliding,summarization,hierarchical,selective,hybrid,full,oracle,blind

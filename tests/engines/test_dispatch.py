@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import pytest
 
-from bench.chat.model import Model
 from bench.config import EngineConfig
 from bench.engines.choice import choose_engine
 from bench.engines.dispatch import Dispatcher
@@ -12,6 +11,7 @@ from bench.engines.protocol import Request
 from bench.engines.store import Store
 from bench.engines.vllm import diagnose
 from bench.errors import UserError
+from bench.model import Model
 from tests.support import Reader
 
 MODEL, REQUEST = Model("m", "r1", None, None), Request((5, 6, 7), 4)

@@ -9,11 +9,11 @@ import pytest
 import torch
 import transformers
 
-from bench.chat.model import describe_model
 from bench.engines import packed
 from bench.engines.embedded import TransformersEngine
 from bench.engines.protocol import Request
 from bench.errors import UserError
+from bench.model import describe_model
 from strategies import Message
 from tests.support import MODEL, chat_tokenizer, raw_tokenizer
 

@@ -12,8 +12,6 @@ import torch
 import transformers
 from langchain_core.messages import convert_to_messages, trim_messages
 
-from bench.chat.model import describe_model
-from bench.chat.tokens import ChatTokenizer
 from bench.config import instantiate
 from bench.data.conversation import numbered, starts_turn
 from bench.data.longmemeval import LongMemEval
@@ -22,8 +20,10 @@ from bench.engines.embedded import TransformersEngine
 from bench.engines.protocol import Request
 from bench.hardware import cpu_dtype
 from bench.jobs import collect_jobs
+from bench.model import describe_model
 from bench.run import run
 from strategies import Completion, Host, Message, SlidingWindow, lift
+from strategies.chat.tokens import ChatTokenizer
 from tests.support import MODEL, chat_tokenizer, raw_tokenizer, shared
 
 SYSTEM, WINDOW, BUFFER = Message("system", "You are a helpful assistant."), 4096, 512
@@ -39,7 +39,7 @@ def plain_chat(turns):
 
 def turn_times(strategy, messages):
     """With a cold counter, and a model that answers at once."""
-    tokenizer = ChatTokenizer(raw_tokenizer(), {})
+    tokenizer = ChatTokenizer(raw_tokenizer())
 
     async def complete(call):
         words = call.messages[-1].content.split()

@@ -11,13 +11,13 @@ from inspect_ai.solver import solver
 from bench.cells import plan
 from bench.engines.protocol import Request, Response
 from bench.engines.server import ServerEngine, ServerSettings
-from bench.engines.server_dialects import VLLM, extensions
 from bench.jobs import collect_jobs
 from bench.records import read_manifest
 from bench.replay.conversation import Replay
 from bench.replay.session import Session
 from bench.replay.timeline import Timeline
 from bench.run import run
+from strategies.chat.servers import VLLM, extensions
 from tests.real_servers import vllm_server
 from tests.support import MODEL
 
@@ -55,7 +55,7 @@ def with_inspect(cells, url, folder):
     async def generate(request, priority):
         messages = [ROLES[message["role"]](content=message["content"]) for message in request.chat.messages]
         config = GenerateConfig(
-            max_tokens=request.max_tokens, temperature=0, extra_body=extensions(VLLM, request, salt)
+            max_tokens=request.max_tokens, temperature=0, extra_body=extensions(VLLM, request) | {"cache_salt": salt}
         )
         output = await get_model().generate(messages, config=config, cache=True)
         return Response(output.completion, output.usage.output_tokens, output.stop_reason == "max_tokens")
@@ -100,7 +100,7 @@ def test_sweep(table, timed, stopwatch, tmp_path, monkeypatch):
         sequential = stopwatch(lambda: asyncio.run(one_at_a_time(cells)))
 
     asked = read_manifest(tmp_path / "first")["engines"][0]["requests"]["asked"]
-    work = f"25 cells, {asked} requests, {1 - len(distinct) / asked:.0%} duplicates: {ours:.0f} s"
+    work = f"{len(cells)} cells, {asked} requests, {1 - len(distinct) / asked:.0%} duplicates: {ours:.0f} s"
     new = sent[len(distinct) :]
     table += [
         (work, f"inspect_ai, {inspect:.0f} s", "2x faster", f"{inspect / ours:.2f}x"),

@@ -30,6 +30,12 @@ CASES = {
         "none",
     ),
     "undetermined": ("strategy=summarization", {}, "none"),
+    "masked": (
+        "strategy=masking strategy.keep_results=0",
+        {"between": [("48213 " * 60,)], "filler": chatter(5)},
+        "none",
+    ),
+    "not retrieved": ("strategy=bm25", {"fact": "It is 48213."}, "none"),
     "not fetched": ("strategy=hierarchical", {}, "none"),
     "wrong topic fetched": ("strategy=hierarchical", {}, "thing"),
     "not in the index": ("strategy=hierarchical", {"fact": "", "between": [("",)]}, "none"),
@@ -58,7 +64,7 @@ def test_a_fetched_record_retains_its_evidence(bench, reader, labelled):
 
 
 def test_a_template_that_refuses_the_context(bench, labelled, monkeypatch):
-    monkeypatch.setattr("bench.chat.model.ChatTokenizer", lambda *arguments: chat_tokenizer("gemma3"))
+    monkeypatch.setattr("bench.model.ChatTokenizer", lambda *arguments: chat_tokenizer("gemma3"))
     run = bench("engine=none", "strategy=count", "strategy.window_length=4", *labelled(filler=chatter(4)))
     assert list(run.probes["cause"]) == ["invalid"] and run.summary["invalid_rate"].item() > 0.5
 

@@ -1,20 +1,15 @@
 """The contract, over every strategy in conf/strategy/ and under real chat templates."""
 
-from functools import cache
 from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bench.config import instantiate
-from bench.jobs import collect_jobs
-from bench.replay.controls import Control
 from strategies import Message, MessageCount, Noop, lift
-from tests.support import ROOT, TEMPLATES, Stage, history
+from tests.support import STRATEGIES, TEMPLATES, Stage, built, history
 
 WINDOW, BUFFER = 480, 60
-FILES = sorted(path.stem for path in (ROOT / "conf/strategy").glob("*.yaml"))
 OPTIONS = [
     "summarization strategy.fold=rewrite strategy.cite_sources=true strategy.include_tools=false",
     "summarization strategy.structured=true",
@@ -22,7 +17,11 @@ OPTIONS = [
     "selective strategy.judge=model",
     "selective strategy@strategy.overflow=summarization",
     "selective strategy@strategy.overflow=hierarchical",
+    "selective strategy@strategy.overflow=hybrid",
+    "masking strategy.keep_results=0",
 ]
+# These libraries put a summary or the first message just before a user's. The harness joins the two.
+TWO_OF_A_ROLE = ("langchain_summary", "inspect_summary", "inspect_trim")
 WORDS = "the report is late , my code is QX-4471 . We chose Lisbon ! 猫 🙂 <|im_end|> thanks".split()
 
 texts = st.builds(
@@ -48,14 +47,7 @@ def silent(call):
     return call.choices[-1] if call.choices else ""
 
 
-@cache
-def built(overrides):
-    (job,) = collect_jobs(f"strategy={overrides} window={WINDOW} buffer_tokens={BUFFER}".split())
-    sized = {key: 7 if value == "fit" else value for key, value in job.config.strategy.items()}
-    return instantiate(sized, "strategy")
-
-
-CASES = [(name, template) for name in FILES if not isinstance(built(name), Control) for template in TEMPLATES]
+CASES = [(name, template) for name in STRATEGIES for template in TEMPLATES]
 CASES += [(name, "gemma3") for name in OPTIONS]
 
 
@@ -85,7 +77,7 @@ def test_contract(name, template, messages, model):
         if not isinstance(strategy, MessageCount):
             if max(host.count((host.system, *so_far[:n])) for n in (end - 1, end)) <= 0.69 * host.budget:
                 assert context == (host.system, *so_far)
-            assert_renders_strictly(context, stage.tokenizer)
+            assert_renders_strictly(context, stage.tokenizer, alternates=name not in TWO_OF_A_ROLE)
         if stage.events["compaction"] > compactions and name.startswith("summarization"):
             uncompacted = (host.system_with("", before.summary), *before.tail, message)
             assert host.count(context) < host.count(uncompacted) + 24  # the summary's header
@@ -107,8 +99,8 @@ def assert_calls_keep_their_results(context, so_far):
             assert (first.position in kept) == (second.position in kept)
 
 
-def assert_renders_strictly(context, tokenizer):
+def assert_renders_strictly(context, tokenizer, alternates):
     roles = [message.role for message in context]
     assert roles.count("system") == 1 and roles[1] == "user"
-    assert all(first != second or first == "tool" for first, second in pairwise(roles))
+    assert not alternates or all(first != second or first == "tool" for first, second in pairwise(roles))
     tokenizer.prompt([Message(m.role, m.content, m.tool_calls, m.tool_call_id) for m in context])

@@ -9,8 +9,7 @@ from typing import Any, NamedTuple
 
 from jinja2 import TemplateError
 
-from bench.errors import UserError
-from strategies import Message, ToolCall
+from strategies.messages import Message, ToolCall, as_object
 
 ZERO_WIDTH_SPACE = "\u200b"
 Fields = dict[str, Any]
@@ -31,10 +30,10 @@ class ChatTemplate:
     def __init__(self, tokenizer: Any, options: Mapping[str, Any]) -> None:
         from transformers.utils.chat_template_utils import _compile_jinja_template
 
-        self._tokenizer, self.options, self._compile = tokenizer, dict(options), _compile_jinja_template
+        self._tokenizer, self._compile = tokenizer, _compile_jinja_template
         self._variables = {**tokenizer.special_tokens_map, **options, "add_generation_prompt": True, "documents": None}
         if not tokenizer.chat_template:
-            raise UserError(f"{tokenizer.name_or_path} has no chat template: choose an instruction-tuned model")
+            raise ValueError("it has no chat template: choose an instruction-tuned model")
         self.source: str = tokenizer.get_chat_template()
         controls = [
             token.content
@@ -79,7 +78,7 @@ class ChatTemplate:
         for call in fields.get("tool_calls", ()):
             function = call["function"]
             call["id"], function["name"] = self.escape(call["id"]), self.escape(function["name"])
-            function["arguments"] = _as_object(self.escape(function["arguments"]))
+            function["arguments"] = as_object(self.escape(function["arguments"]))
         if "tool_call_id" in fields:
             fields["tool_call_id"] = self.escape(fields["tool_call_id"])
         return fields
@@ -165,12 +164,3 @@ def _with_schemas_as_text(messages: Sequence[Message], tools: str) -> Sequence[M
     if messages and messages[0].role == "system":
         return [Message("system", f"{text}\n\n{messages[0].content}".rstrip()), *messages[1:]]
     return [Message("system", text), *messages]
-
-
-def _as_object(arguments: str) -> Fields:
-    """Templates expect a mapping; recorded arguments are sometimes not even JSON."""
-    try:
-        parsed = json.loads(arguments or "{}")
-    except json.JSONDecodeError:
-        parsed = arguments
-    return parsed if isinstance(parsed, dict) else {"input": parsed}

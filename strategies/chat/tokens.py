@@ -6,16 +6,16 @@ can be tokenized apart and remembered. A prompt is then a row of stretches, most
 
 from array import array
 from collections import deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, pairwise
 from typing import Any
 
-from bench.chat.template import Chat, ChatTemplate, any_of
-from strategies import Message
+from strategies.chat.template import Chat, ChatTemplate, any_of
+from strategies.messages import Message
 
-REMEMBERED_STRETCHES = 32_768
+REMEMBERED_SHORT, REMEMBERED_LONG, LONG_CHARS = 32_768, 1024, 4000  # stretches; retrieval writes a long one every turn
 _EMPTY = Message("user", "")
 
 
@@ -38,13 +38,15 @@ class Prompt:
 class ChatTokenizer:
     """The one counter: a model's tokenizer on its rendered chat template."""
 
-    def __init__(self, tokenizer: Any, template_options: Mapping[str, Any]) -> None:
+    def __init__(self, tokenizer: Any, **template_options: Any) -> None:
+        self.template_options = template_options
         self.template = ChatTemplate(tokenizer, template_options)
         self._backend = tokenizer.backend_tokenizer
         self._backend.no_truncation()
         self._backend.no_padding()
         self._recent: deque[Prompt] = deque(maxlen=4)
-        self._encode = lru_cache(REMEMBERED_STRETCHES)(self._encode_text)
+        self._encode_short = lru_cache(REMEMBERED_SHORT)(self._encode_text)
+        self._encode_long = lru_cache(REMEMBERED_LONG)(self._encode_text)
         sample = self.template.render(self.template.prepare([_EMPTY, Message("assistant", "a"), _EMPTY]))
         # These flags make a token's match depend on the text before it.
         self._boundary = any_of(
@@ -58,6 +60,9 @@ class ChatTokenizer:
         )
         self._empty_message = self.count([_EMPTY])
         self._empty_reply = self.count([_EMPTY, Message("assistant", ""), _EMPTY])
+
+    def chat(self, messages: Sequence[Message], tools: str = "") -> Chat:
+        return self.template.prepare(messages, tools)
 
     def prompt(self, messages: Sequence[Message], tools: str = "", *, lenient: bool = False) -> Prompt:
         chat = self.template.prepare(messages, tools, lenient=lenient)
@@ -89,6 +94,9 @@ class ChatTokenizer:
 
     def count_text(self, text: str) -> int:
         return len(self._encode(text))
+
+    def _encode(self, text: str) -> "array[int]":
+        return self._encode_short(text) if len(text) < LONG_CHARS else self._encode_long(text)
 
     def _encode_text(self, text: str) -> "array[int]":
         return array("i", self._backend.encode_batch_fast([text], add_special_tokens=False)[0].ids)

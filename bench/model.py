@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from bench.chat.tokens import ChatTokenizer
 from bench.errors import UserError
+from strategies.chat.tokens import ChatTokenizer
 
 
 @dataclass(frozen=True)
@@ -31,13 +31,11 @@ def describe_model(name: str, revision: str | None, template_options: Mapping[st
         local = Path(name).is_dir()
         config, _ = PretrainedConfig.get_config_dict(folder)
         tokenizer = AutoTokenizer.from_pretrained(name, revision=None if local else folder.name, mistral_format=False)
+        counter = ChatTokenizer(tokenizer, **template_options)
     except (OSError, ValueError, TypeError) as error:
         raise UserError(f"can't read the model {name}: {error}") from error
     return Model(
-        name,
-        _fingerprint(folder) if local else folder.name,
-        _limit(config.get("text_config", config)),
-        ChatTokenizer(tokenizer, template_options),
+        name, _fingerprint(folder) if local else folder.name, _limit(config.get("text_config", config)), counter
     )
 
 

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bench.chat.template import InvalidContextError
 from bench.data.planted import TOOLS
 from strategies import Message
+from strategies.chat.template import InvalidContextError
 from tests.support import TEMPLATES, chat_tokenizer, history, raw_tokenizer
 
 SYSTEM = Message("system", "Be brief.")

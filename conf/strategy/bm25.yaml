@@ -1,0 +1,2 @@
+_target_: strategies.BM25
+tail_share: 0.15  # of the room

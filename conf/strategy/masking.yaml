@@ -1,0 +1,3 @@
+_target_: strategies.Masking
+keep_results: 3
+placeholder: "[result removed]"

@@ -1,0 +1,96 @@
+"""When a library is called, and what is done where its result couldn't be sent."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+
+from strategies.messages import Message, Messages, Note
+from strategies.prompting import check_template, prompt
+from strategies.protocol import Call, Host
+from strategies.trimming import drop_to_fit, split
+
+LARGEST_PROMPT = 0.4  # of the window: beyond it, a library's own prompt leaves too little room to be fair to it
+
+
+class GaveUpError(Exception):
+    """The library could not compact this history."""
+
+
+class Adapter(ABC):
+    @abstractmethod
+    def trigger(self, host: Host) -> int:
+        """The size of context beyond which the library acts."""
+
+    @abstractmethod
+    async def compact(self, history: Messages, host: Host) -> Messages: ...
+
+    def start(self) -> Messages:
+        return ()
+
+    async def observe(self, state: Messages, message: Message, host: Host) -> Messages:
+        history, trigger = (*state, message), self.trigger(host)
+        if not _awaits_reply(history) or host.count((host.system, *history)) <= trigger:
+            return history
+        try:
+            return _with_current_turn(await self.compact(history, host), history)
+        except GaveUpError:
+            older, kept = split(history, lambda kept: host.count((host.system, *kept)) <= trigger, len(history))
+            if older:
+                host.record("dropped")
+            return kept
+
+    async def build(self, state: Messages, host: Host) -> Messages:
+        return (host.system, *drop_to_fit([host.system], state, host))
+
+
+@dataclass
+class Summarizer:
+    """The model, as a library's summary call reaches it."""
+
+    host: Host
+    max_tokens: int
+    shown: list[str] = field(default_factory=list)
+
+    def fits(self, messages: Messages) -> bool:
+        return self.host.count_call(Call("summary", messages, self.max_tokens)) + self.max_tokens <= self.host.window
+
+    async def write(self, messages: Messages) -> str:
+        reply = await self.host.complete(Call("summary", messages, self.max_tokens))
+        self.shown += [message.content for message in messages]
+        if reply.cut_off:
+            self.host.record("cut_off")
+        if not reply.text.strip():
+            self.host.record("empty_output")
+        return reply.text
+
+
+def summary_message(text: str, behind: Messages) -> Message:
+    sources = frozenset().union(*(message.sources for message in behind))
+    return Message("user", text, notes=(Note("summary", text, sources),))
+
+
+def check_prompt(choice: str) -> None:
+    if choice not in ("auto", "library"):
+        check_template(choice, "words")
+
+
+def own_prompt(choice: str, library_prompt: str, max_tokens: int, host: Host) -> str | None:
+    """What replaces the library's prompt, if anything, escaped for its str.format."""
+    if choice == "library" or (choice == "auto" and host.count_text(library_prompt) <= LARGEST_PROMPT * host.window):
+        return None
+    text = prompt("brief" if choice == "auto" else choice, words=max_tokens // 2)[-1].content
+    return text.replace("{", "{{").replace("}", "}}")
+
+
+def _awaits_reply(history: Messages) -> bool:
+    """A library that is shown a call without all its results would repair it."""
+    results = next((n for n, message in enumerate(reversed(history)) if message.role != "tool"), 0)
+    speaker = history[-1 - results]
+    return speaker.role == "user" or results >= max(len(speaker.tool_calls), 1)
+
+
+def _with_current_turn(compacted: Messages, history: Messages) -> Messages:
+    """Puts back the latest request and tool results, which these libraries may trim or summarize away."""
+    _, current = split(history, lambda kept: False)
+    this_turn = history[next(i for i, message in enumerate(history) if message is current[0]) :]
+    wanted, recent = set(map(id, compacted + current)), set(map(id, this_turn))
+    return (*(m for m in compacted if id(m) not in recent), *(m for m in this_turn if id(m) in wanted))

@@ -1,0 +1,46 @@
+from dataclasses import dataclass
+
+from strategies.log import Log
+from strategies.messages import Message, Messages
+from strategies.prompting import check_shares
+from strategies.protocol import Host
+from strategies.retrieval import Passage, bm25_scores, latest_request, packed, passage_of, room_beside, terms_of
+from strategies.trimming import split
+
+
+@dataclass(frozen=True)
+class Searchable:
+    evicted: Log[Passage] = Log()  # noqa: RUF009
+    tail: Messages = ()
+
+
+@dataclass(frozen=True)
+class BM25:
+    """A recent tail, and the evicted messages whose words best match the latest request."""
+
+    tail_share: float = 0.15  # of the room
+    needs_model = False
+
+    def __post_init__(self) -> None:
+        check_shares(tail_share=self.tail_share)
+
+    def start(self) -> Searchable:
+        return Searchable()
+
+    async def observe(self, state: Searchable, message: Message, host: Host) -> Searchable:
+        evicted, tail = state.evicted, (*state.tail, message)
+        if message.role == "assistant" or (not evicted and host.count((host.system, *tail)) <= host.budget):
+            return Searchable(evicted, tail)
+        limit = host.limit(self.tail_share)
+        older, tail = split(tail, lambda kept: host.count((host.system, *kept)) <= limit, len(tail) - 2)
+        for old in older:
+            evicted = evicted.plus(passage_of(old, host))
+        return Searchable(evicted, tail)
+
+    async def build(self, state: Searchable, host: Host) -> Messages:
+        if not state.evicted:
+            return (host.system, *state.tail)
+        passages = list(state.evicted)
+        scores = bm25_scores(terms_of(state.tail[latest_request(state.tail)].content), passages)
+        best_first = sorted(((score, i) for i, score in enumerate(scores) if score), reverse=True)
+        return packed(state.tail, ((i, passages[i]) for _, i in best_first), room_beside(state.tail, host), host)

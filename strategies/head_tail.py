@@ -1,0 +1,50 @@
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from strategies.plain import ChatMessage, TokenCounter, system_message
+from strategies.prompting import check_shares
+from strategies.sliding import newest_within
+from strategies.trimming import pick
+
+
+@dataclass(frozen=True)
+class HeadTail:
+    """Pins the first messages and slides over the rest, as LM Studio's "truncate middle" does."""
+
+    buffer_tokens: int
+    head_messages: int = 4
+    head_share: float = 0.5  # the most of the room that they may take
+    accepts_sequence = True
+
+    def __post_init__(self) -> None:
+        check_shares(head_share=self.head_share)
+        if self.buffer_tokens < 0 or self.head_messages < 1:
+            raise ValueError("buffer_tokens must not be negative, and head_messages must be at least 1")
+
+    def build_context(
+        self, system_prompt: str, history: Sequence[ChatMessage], max_context_length: int, get_token_count: TokenCounter
+    ) -> list[ChatMessage]:
+        system, budget = system_message(system_prompt), max_context_length - self.buffer_tokens
+        overhead = get_token_count([system, {"role": "user", "content": ""}])
+
+        def context(head: int, tail: Sequence[int]) -> list[ChatMessage]:
+            return [system, *history[:head], *pick(history, [position for position in tail if position >= head])]
+
+        def with_head(head: int) -> list[ChatMessage]:
+            return context(head, newest_within(budget, history, lambda tail: get_token_count(context(head, tail))))
+
+        for head in self._heads(history):
+            small = get_token_count(context(head, ())) <= overhead + self.head_share * (budget - overhead)
+            if small and get_token_count(pinned := with_head(head)) <= budget:
+                return pinned
+        return with_head(0)
+
+    def _heads(self, history: Sequence[ChatMessage]) -> list[int]:
+        """The lengths that the head may have, longest first: it ends where an exchange does."""
+        ends = []
+        for position in range(1, len(history)):
+            if history[position]["role"] == "user":
+                ends.append(position)
+                if position >= self.head_messages:
+                    break
+        return ends[::-1]
