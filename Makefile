@@ -1,6 +1,9 @@
 PYTHON ?= python3
 ARGS ?=
 
+# Every start would compile torch again.
+unexport PYTHONDONTWRITEBYTECODE
+
 COMMA := ,
 GPU := $(shell nvidia-smi -L 2>/dev/null | grep -m1 GPU)
 LOCK := requirements/$(if $(GPU),gpu,cpu).txt
@@ -8,7 +11,7 @@ LOCK := requirements/$(if $(GPU),gpu,cpu).txt
 CPU_TORCH := $(if $(PIP_FIND_LINKS),$(addprefix --find-links ,$(PIP_FIND_LINKS)),--torch-backend cpu)
 COMPILE := .venv/bin/uv pip compile -q --no-header --no-annotate --python-version 3.11 --extra peers pyproject.toml
 
-.PHONY: help install bench sweep test test-vllm test-systems perf lint lock
+.PHONY: help install bench sweep test test-vllm test-systems perf retention lint lock
 
 help:  ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "%-13s %s\n", $$1, $$2}' Makefile
@@ -27,11 +30,14 @@ test: install  ## Run the tests
 test-vllm: .venv-vllm/installed  ## Test against real vLLM, on the CPU
 	.venv-vllm/bin/pytest -q tests/vllm $(ARGS)
 
-test-systems: .venv-vllm/installed  ## Test real kills, Ray, submitit and llama.cpp's server
+test-systems: .venv-vllm/installed  ## Test real kills, Ray, submitit and llama.cpp's server (if llama-server is on PATH)
 	.venv-vllm/bin/pytest -q tests/systems $(ARGS)
 
 perf: .venv-vllm/installed  ## Measure speed against the peers, on a quiet machine
 	.venv-vllm/bin/pytest -q tests/perf --benchmark-columns=min,rounds --benchmark-time-unit=s $(ARGS)
+
+retention: install  ## Measure what hybrid retains of held-out data
+	.venv/bin/pytest -qs tests/retention $(ARGS)
 
 lint: install  ## Run ruff and mypy
 	.venv/bin/ruff check .
@@ -50,7 +56,7 @@ lock: .venv/bin/uv  ## Resolve requirements/*.txt again
 	$*/bin/pip install -q uv
 
 .venv/installed: pyproject.toml $(LOCK) | .venv/bin/uv
-	.venv/bin/uv pip install -q -p .venv $(if $(GPU),,$(CPU_TORCH)) -c $(LOCK) -e '.[peers$(if $(GPU),$(COMMA)vllm)]' --group dev
+	.venv/bin/uv pip install -q -p .venv --compile-bytecode $(if $(GPU),,$(CPU_TORCH)) -c $(LOCK) -e '.[peers$(if $(GPU),$(COMMA)vllm)]' --group dev
 	@touch $@
 
 # --no-deps keeps out torchvision and its kin, which fail to import beside the CPU build of torch.

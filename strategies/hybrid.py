@@ -1,3 +1,4 @@
+import re
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,14 +12,17 @@ from strategies.protocol import Host
 from strategies.retrieval import Passage, bm25_scores, excerpt, latest_request, packed, passage_of, room_beside
 from strategies.trimming import newest_share
 
+# These were tuned on two LoCoMo conversations and 40 LongMemEval questions; docs/hybrid.md has the method.
 WORD_WEIGHT = 2  # of a full lexical match, against a cosine similarity of 1
 NEIGHBOURS = (0.09, 0.18, 1, 0.3, 0.18)  # the credit that a match gives to messages from two before it to two after
 RECENCY = 0.1  # the newest message's advantage over the oldest
 FIXED_TOKENS = 60  # added to each length, or the shortest messages would always win
-LOW_BAR, HIGH_BAR = 0.015, 0.3  # of relevance, for a question and for a statement
+QUESTION_BAR, STATEMENT_BAR, CLEAR_MATCH = 0.015, 0.3, 0.15  # of relevance
+CROWDING = 120  # over the budget: the share of the best relevance below which a message would only distract
 REAL_QUESTION = 1 / 3  # of a message
 LEAST_FETCH, LAST_EXCHANGE = 0.1, 0.25  # of the room
 LONG_REPLY_CHARS = 500  # such a reply is found by its words and by its request, which saves most of the embedding
+MOST_MENTIONS, _FIRST_PERSON = 3, re.compile(r"\b(i|me|my|we|our)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -49,9 +53,7 @@ class Hybrid:
             return state
         passages, tail = state.passages, state.tail
         for new in state.unread:
-            wordy = new.role == "assistant" and len(new.text) > LONG_REPLY_CHARS
-            vector = b"" if wordy or not new.text else host.embed(self.embedder, new.text)
-            passages = passages.plus(replace(passage_of(new, host), vector=vector))
+            passages = passages.plus(self._passage(new, host))
         if host.count((host.system, *tail)) > (host.limit(self.tail_share) if state.fired else host.budget):
             tail = newest_share(tail, self.tail_share / 2, host)
         if evicted := len(tail) < len(state.tail):
@@ -64,25 +66,28 @@ class Hybrid:
         if not state.fired or request is None:
             return (host.system, *tail)
         need, relevance = asking(passages[request].line.text), _relevance(passages, request)
-        sizes = np.array([passage.tokens for passage in passages])
-        relevant = np.flatnonzero(relevance > HIGH_BAR * (LOW_BAR / HIGH_BAR) ** need)
-        ranked = relevant[np.argsort(-relevance[relevant] / (sizes[relevant] + FIXED_TOKENS), kind="stable")].tolist()
-
-        def outside(kept: Messages) -> list[int]:
-            shown = frozenset().union(*(message.sources for message in kept))
-            return [place for place in ranked if not passages[place].line.sources <= shown]
-
-        places, room = outside(tail), room_beside(tail, host)
-        if need > REAL_QUESTION and sizes[places].sum() > room:  # only a real question is worth losing the cached tail for
-            tail = _last_exchange(tail, host)
-            places, room = outside(tail), room_beside(tail, host)
-        elif need <= REAL_QUESTION:
-            room = min(room, host.limit(max(need, LEAST_FETCH)) - host.overhead)
+        # Only a question with something to find is worth giving up the cached tail for.
+        short = _last_exchange(tail, host)
+        if need > REAL_QUESTION and relevance[: -len(short)].max(initial=0) > CLEAR_MATCH:
+            tail, room = short, room_beside(short, host)
+        else:
+            room = min(room_beside(tail, host), host.limit(max(need, LEAST_FETCH)) - host.overhead)
+        bar = STATEMENT_BAR * (QUESTION_BAR / STATEMENT_BAR) ** need
+        bar = max(bar, relevance.max() * min(CROWDING / host.budget, 0.5))
+        shown = frozenset().union(*(message.sources for message in tail))
+        places = [i for i in np.flatnonzero(relevance > bar).tolist() if not passages[i].line.sources <= shown]
+        places.sort(key=lambda i: relevance[i] * passages[i].worth / (passages[i].tokens + FIXED_TOKENS), reverse=True)
         found = {place: passages[place] for place in places}
-        if places and sizes[best := max(places, key=relevance.__getitem__)] > room > 0:
-            del found[best]
-            found = {best: excerpt(passages[best], passages[request].terms, room // 2, host), **found}
+        if found and found[best := max(places, key=relevance.__getitem__)].tokens > room > 0:
+            found = {best: excerpt(found.pop(best), passages[request].terms, room // 2, host), **found}
         return packed(tail, found.items(), room, host)
+
+    def _passage(self, message: Message, host: Host) -> Passage:
+        wordy = message.role == "assistant" and len(message.text) > LONG_REPLY_CHARS
+        vector = b"" if wordy or not message.text else host.embed(self.embedder, message.text)
+        # What people say of themselves, and what a tool returned, is what they ask about later.
+        mentions = MOST_MENTIONS if message.role == "tool" else len(_FIRST_PERSON.findall(message.text))
+        return replace(passage_of(message, host), vector=vector, worth=1 + min(mentions, MOST_MENTIONS) / 2)
 
 
 def _relevance(passages: list[Passage], request: int) -> NDArray[np.float64]:

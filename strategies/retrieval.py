@@ -32,7 +32,8 @@ class Passage:
     tokens: int  # of `line` in a transcript
     terms: dict[str, int]
     length: int  # in terms
-    vector: bytes = b""
+    vector: bytes = b""  # these two are hybrid's
+    worth: float = 1
 
 
 def passage_of(message: Message, host: Host) -> Passage:

@@ -9,6 +9,7 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
+import numpy as np
 import pytest
 from transformers import AutoTokenizer
 
@@ -90,6 +91,12 @@ def chatter(exchanges, start=0):
     return [text.format(chr(97 + n % 26) * (1 + n // 26 % 3)) for n in range(start, start + exchanges) for text in pair]
 
 
+def hashed_words(model, text):
+    """A deterministic stand-in for an embedding model."""
+    counts = np.bincount([zlib.crc32(word.encode()) % 64 for word in text.split(" ")], minlength=64)
+    return (counts / np.linalg.norm(counts)).astype("float32").tobytes()
+
+
 class Stage:
     """Plays a history through a strategy, with `model` (a function from a call to text) in place of an engine."""
 
@@ -105,6 +112,7 @@ class Stage:
             self.tokenizer.count_text,
             self._complete,
             lambda event: self.events.update([event]),
+            embed=hashed_words,
         )
 
     async def _complete(self, call):

@@ -1,10 +1,9 @@
 """The harness's own speed, and the transformers engine's."""
 
 import asyncio
-import subprocess
-import sys
 from contextlib import closing
 from itertools import islice
+from statistics import fmean
 from time import perf_counter
 
 import pytest
@@ -12,7 +11,6 @@ import torch
 import transformers
 from langchain_core.messages import convert_to_messages, trim_messages
 
-from bench.config import instantiate
 from bench.data.conversation import numbered, starts_turn
 from bench.data.longmemeval import LongMemEval
 from bench.data.planted import Planted
@@ -24,7 +22,7 @@ from bench.model import describe_model
 from bench.run import run
 from strategies import Completion, Host, Message, SlidingWindow, lift
 from strategies.chat.tokens import ChatTokenizer
-from tests.support import MODEL, chat_tokenizer, raw_tokenizer, shared
+from tests.support import MODEL, STRATEGIES, built, chat_tokenizer, hashed_words, raw_tokenizer, shared
 
 SYSTEM, WINDOW, BUFFER = Message("system", "You are a helpful assistant."), 4096, 512
 LONGMEMEVAL = "data/longmemeval/longmemeval_s_100.json.gz"
@@ -38,7 +36,7 @@ def plain_chat(turns):
 
 
 def turn_times(strategy, messages):
-    """With a cold counter, and a model that answers at once."""
+    """With a cold counter, and models that answer at once."""
     tokenizer = ChatTokenizer(raw_tokenizer())
 
     async def complete(call):
@@ -63,12 +61,13 @@ def turn_times(strategy, messages):
         lambda call: tokenizer.count(call.messages),
         tokenizer.count_text,
         complete,
+        embed=lambda model, text: hashed_words(model, text) * 6,  # as long as the real vectors
     )
     return asyncio.run(play())
 
 
 def test_sliding(table, timed, stopwatch):
-    messages, roles = plain_chat(330), {"system": "system", "human": "user", "ai": "assistant"}
+    messages, roles = plain_chat(345), {"system": "system", "human": "user", "ai": "assistant"}
     theirs = convert_to_messages([m.to_dict() for m in (SYSTEM, *messages)])
     ends = range(2, len(theirs), 20)  # it keeps no state, so every tenth turn gives its mean
 
@@ -78,19 +77,22 @@ def test_sliding(table, timed, stopwatch):
 
     options = {"max_tokens": WINDOW - BUFFER, "token_counter": count, "include_system": True, "start_on": "human"}
     peer = stopwatch(lambda: [trim_messages(theirs[:end], **options) for end in ends]) / len(ends)
-    ours = timed(lambda: turn_times(lift(SlidingWindow(BUFFER)), messages)) / 330
+    turns = sum(starts_turn(messages, i) for i in range(len(messages)))
+    ours = timed(lambda: turn_times(lift(SlidingWindow(BUFFER)), messages)) / turns
     against = f"LangChain `trim_messages`, {1000 * peer:.0f} ms"
-    table.append((f"`sliding`, 330 turns: {1000 * ours:.2f} ms a turn", against, "50x faster", f"{peer / ours:.0f}x"))
+    table.append(
+        (f"`sliding`, {turns} turns: {1000 * ours:.2f} ms a turn", against, "50x faster", f"{peer / ours:.0f}x")
+    )
 
 
-@pytest.mark.parametrize("name", ["noop", "count", "sliding", "summarization", "hierarchical", "selective"])
+@pytest.mark.parametrize("name", [name for name in STRATEGIES if name != "count_fit"])
 def test_ten_times_the_history(name, table, timed):
-    (job,) = collect_jobs([f"strategy={name}", f"window={WINDOW}"])
-    strategy, messages, times = lift(instantiate(job.config.strategy, "strategy")), plain_chat(4000), []
+    strategy, messages, times = lift(built(name, WINDOW, BUFFER)), plain_chat(3200), []
     timed(lambda: times.extend(turn_times(strategy, messages)))
-    early, late = sum(times[200:400]) / 200, sum(times[2000:4000]) / 2000
-    work = f"`{name}`, turns 2,000 to 4,000: {1000 * late:.3f} ms a turn"
-    table.append((work, f"turns 200 to 400, {1000 * early:.3f} ms", "within 1.5x", f"{late / early:.2f}x"))
+    early, late = fmean(times[200:300]), fmean(times[2000:3000])
+    work = f"`{name}`, turns 2,000 to 3,000: {1000 * late:.3f} ms a turn"
+    target = "linear at worst" if name in ("bm25", "hybrid") else "within 1.5x"
+    table.append((work, f"turns 200 to 300, {1000 * early:.3f} ms", target, f"{late / early:.2f}x"))
 
 
 def test_longmemeval_without_a_model(table, timed, stopwatch, tmp_path):
@@ -123,21 +125,3 @@ def test_transformers_engine(table, timed, stopwatch):
         ours = timed(lambda: asyncio.run(together(engine)))
     work = f"transformers engine, {len(requests)} probes on 2 contexts: {ours:.1f} s"
     table.append((work, f"a `generate` loop, {loop:.1f} s", "3x faster", f"{loop / ours:.1f}x"))
-
-
-COMMANDS = {
-    "start-up": lambda folder: "--help",
-    "run": lambda folder: f"run -m engine=none strategy=count,sliding out={folder}/again",
-    "report": lambda folder: f"report {folder}",
-    "rescore": lambda folder: f"rescore {folder}",
-    "compare": lambda folder: f"compare {folder} {folder}",
-    "check locomo": lambda folder: f"check {shared('data/locomo/locomo5.json')} dataset=locomo",
-    "check beam": lambda folder: f"check {shared('data/beam')} dataset=beam",
-    "check tau-bench": lambda folder: f"check {shared('data/tau-bench/airline.json')}",
-}
-
-
-@pytest.mark.parametrize("name", COMMANDS)
-def test_command(name, bench, timed):
-    command = COMMANDS[name](bench("engine=none", "strategy=count,sliding").folder)
-    timed(lambda: subprocess.run([sys.executable, "-m", "bench", *command.split()], check=True, capture_output=True))

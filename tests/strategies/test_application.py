@@ -8,7 +8,7 @@ import pytest
 
 from strategies import Estimator, Hierarchical, Memory, Noop, SlidingWindow, Summarization
 from tests.mock_server import mock_server
-from tests.support import MODEL, STRATEGIES, built, chat_tokenizer, chatter, doc_example, history
+from tests.support import MODEL, STRATEGIES, Reader, built, chat_tokenizer, chatter, doc_example, history
 
 TALK = history("The walrus is number 48213.", ("It sleeps " * 30,), "Fine.", *chatter(16), "Which walrus?")
 LIMITS = {"window": 480, "buffer_tokens": 60}
@@ -23,7 +23,7 @@ def running():
 @pytest.fixture
 def server(running):
     server, server.client = running[0], running[1]
-    server.dialect, server.bodies, server.refuse = "vllm", [], lambda handler: None
+    server.dialect, server.bodies, server.refuse, server.reader = "vllm", [], lambda handler: None, Reader()
     return server
 
 
