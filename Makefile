@@ -18,7 +18,7 @@ help:  ## List the targets
 
 install: .venv/installed  ## Create .venv, with vLLM where there is an NVIDIA GPU
 
-bench: install  ## Compare every strategy; pass overrides as ARGS="window=2048"
+bench: install  ## Compare the main strategies; pass overrides as ARGS="window=2048"
 	.venv/bin/ctxbench run experiment=compare $(ARGS)
 
 sweep: install  ## Sweep the buffer size at window 4,096

@@ -60,8 +60,8 @@ def plan(jobs: Sequence[Job]) -> list[Cell]:
         describe_model(judge, None, jobs[0].config.template)
     models: dict[str, Model] = {}
     datasets: dict[str, Dataset] = {}
-    cells = []
-    for name, job in dict(zip(_names(jobs), jobs, strict=True)).items():
+    cells, jobs = [], distinct(jobs)
+    for name, job in zip(_names(jobs), jobs, strict=True):
         config = job.config
         scorer_named(config.dataset.scorer)
         engine, _ = choose_engine(config.engine)
@@ -73,6 +73,11 @@ def plan(jobs: Sequence[Job]) -> list[Cell]:
     for group in grouped(cells, lambda cell: id(cell.dataset)):
         _survey(group)
     return cells
+
+
+def distinct(jobs: Sequence[Job]) -> list[Job]:
+    """A cell that ran twice would tie with itself."""
+    return [group[0] for group in grouped(jobs, lambda job: (job.strategy, job.config.model_dump_json()))]
 
 
 def grouped(items: Iterable[Item], key: Callable[[Item], Hashable]) -> list[list[Item]]:
@@ -94,19 +99,24 @@ def control_context(control: Control, conversation: Conversation, probe: Probe) 
 
 
 def _names(jobs: Sequence[Job]) -> list[str]:
-    """The strategy, the dataset where there are several, and the overrides that differ between that dataset's jobs."""
+    """The strategy and the overrides that set a job apart, less those that only come with its dataset."""
     classes = {job.config.strategy.get("_target_") for job in jobs}
     namesakes = len({str(target).rpartition(".")[2] for target in classes}) < len(classes)
     hidden = ("strategy=",) if namesakes else ("strategy=", "strategy._target_=")
-    groups = grouped(jobs, lambda job: job.dataset)
-    shared = {group[0].dataset: set.intersection(*(set(job.overrides) for job in group)) for group in groups}
 
-    def is_shown(override: str, job: Job) -> bool:
-        if override.startswith("dataset="):
-            return len(groups) > 1
-        return override not in shared[job.dataset] and not override.startswith(hidden)
+    def named(shared: Callable[[Job], set[str]]) -> list[str]:
+        shown = ([o.lstrip("+") for o in j.overrides if o not in shared(j) and not o.startswith(hidden)] for j in jobs)
+        return [" ".join([job.strategy, *overrides]) for job, overrides in zip(jobs, shown, strict=True)]
 
-    return [" ".join([job.strategy, *(o.lstrip("+") for o in job.overrides if is_shown(o, job))]) for job in jobs]
+    everywhere, groups = _common(jobs), grouped(jobs, lambda job: job.dataset)
+    in_dataset = {group[0].dataset: {o for o in _common(group) if not o.startswith("dataset=")} for group in groups}
+    short = named(lambda job: everywhere | in_dataset[job.dataset])
+    names = short if len(set(short)) == len(short) else named(lambda job: everywhere)
+    return [f"{name} ({n})" if (n := names[: i + 1].count(name)) > 1 else name for i, name in enumerate(names)]
+
+
+def _common(jobs: Sequence[Job]) -> set[str]:
+    return set.intersection(*(set(job.overrides) for job in jobs))
 
 
 def _cell(name: str, job: Job, engine: str, model: Model, dataset: Dataset) -> Cell:

@@ -72,13 +72,16 @@ def _parser() -> argparse.ArgumentParser:
 def _run(arguments: Sequence[str]) -> int:
     from bench.jobs import collect_jobs, launcher_settings
     from bench.records import read_manifest
-    from bench.run import run
+    from bench.run import awaits_report, folder_for, run
     from bench.shards import run_sharded
 
     if not (jobs := collect_jobs(arguments)):
         return 0  # Hydra printed its help or the config
     launcher = launcher_settings(arguments)
-    folder = run_sharded(jobs, launcher) if launcher or jobs[0].config.shards > 1 else run(jobs)
+    if awaits_report(jobs):
+        folder = folder_for(jobs)
+    else:
+        folder = run_sharded(jobs, launcher) if launcher or jobs[0].config.shards > 1 else run(jobs)
     _write_report([folder], folder, {})
     if judge := jobs[0].config.judge:
         from bench.rescore import rescore

@@ -33,8 +33,10 @@ def collect_jobs(arguments: Sequence[str]) -> list[Job]:
             arguments = _with_overrides(arguments, ["experiment=compare"])
         one_preset = any(re.fullmatch(r"\+?experiment=[^,(]+", argument) for argument in arguments)
         commands = _commands(arguments) if one_preset else [arguments]
-        # A single run is a sweep of one.
-        return [_job(config, run) for command in commands for config, run in _compose(["-m", *command])]
+        composed = [job for command in commands for job in _compose(["-m", *command])]  # one run is a sweep of one
+        if not one_preset and any("sweeps" in config for config, _ in composed):
+            raise UserError("a preset that lists sweeps must be the only experiment")
+        return [_job(config, run) for config, run in composed]
 
 
 def launcher_settings(arguments: Sequence[str]) -> list[str]:
@@ -68,12 +70,12 @@ def _compose(arguments: Sequence[str]) -> list[tuple[DictConfig, HydraConf]]:
 
 
 def _commands(arguments: list[str]) -> list[list[str]]:
-    """Hydra sweeps one grid, and a preset's `sweeps` lists several. A key that some name is overridden only there."""
-    preset = [
-        a for a in arguments if a not in ("-m", "--multirun") and (not _is_override(a) or _key(a) == "experiment")
-    ]
-    ((config, _),) = _compose(_with_overrides(preset, ["hydra.mode=RUN"]))
-    sweeps = [sweep.split() for sweep in config.get("sweeps", [""])]
+    """A preset's `sweeps` lists several grids. An override goes to those that name its key, or else to all."""
+    finding = [a for a in arguments if not _is_override(a) or _key(a) in ("experiment", "hydra.searchpath")]
+    ((config, _),) = _compose(
+        _with_overrides([a for a in finding if a not in ("-m", "--multirun")], ["hydra.mode=RUN"])
+    )
+    sweeps = [re.findall(r"""(?:"[^"]*"|'[^']*'|\S)+""", sweep) for sweep in config.get("sweeps") or [""]]
     named = {_key(override) for sweep in sweeps for override in sweep}
     commands = []
     for sweep in sweeps:

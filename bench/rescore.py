@@ -84,9 +84,11 @@ async def _judging(
         yield None
         return
     # The run's engine arguments suit the run's model, and perhaps no other.
-    own = config["engine"] if name == config["model"] and not engine else {"name": engine or config["engine"]["name"]}
-    if own["name"] == "server":
-        own = config["engine"] if name == config["model"] else {"name": "auto"}
+    own = config["engine"]
+    if name != config["model"] or engine:
+        own = {"name": engine or ("auto" if own["name"] == "server" else own["name"])}
+    elif own["name"] == "server":
+        own = {"api_key_variable": "CTXBENCH_API_KEY", **own}  # format 1 runs may not have recorded it
     settings = EngineConfig.model_validate(own)
     model = describe_model(name, None, config["template"])
     window = min(WINDOW, model.limit or WINDOW)

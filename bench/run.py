@@ -10,7 +10,7 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any
 
-from bench.cells import Cell, grouped, plan
+from bench.cells import Cell, distinct, grouped, plan
 from bench.config import Job
 from bench.data.conversation import Conversation
 from bench.data.dataset import Dataset
@@ -21,7 +21,7 @@ from bench.engines.store import Store, open_store
 from bench.errors import UserError
 from bench.manifest import describe_run
 from bench.progress import Display
-from bench.records import Recorder, Row, claiming, new_folder, write_manifest
+from bench.records import Recorder, Row, claiming, new_folder, read_manifest, write_manifest
 from bench.replay.conversation import Replay
 from bench.replay.latency import time_cell
 from bench.replay.session import Session
@@ -53,6 +53,17 @@ def run(jobs: Sequence[Job]) -> Path:
     return folder
 
 
+def awaits_report(jobs: Sequence[Job]) -> bool:
+    """Whether this very command wrote its records, and was stopped before its report or its judge was done."""
+    folder = folder_for(jobs)
+    try:
+        manifest = read_manifest(folder)
+    except UserError:
+        return False
+    same = [cell["overrides"] for cell in manifest["cells"]] == [list(job.overrides) for job in distinct(jobs)]
+    return same and bool(not (folder / "report.html").exists() or (jobs[0].config.judge and not manifest["judge"]))
+
+
 def folder_for(jobs: Sequence[Job]) -> Path:
     return Path(out).expanduser() if (out := jobs[0].config.out) else new_folder()
 
@@ -62,11 +73,17 @@ def record(cells: list[Cell], folder: Path, shard: Shard) -> None:
     write_manifest(folder, {"status": "running"})
     try:
         with open_store(cells[0].config.store) as store, Recorder(folder) as recorder, Display() as display:
-            for group in grouped(cells, lambda cell: (cell.model.name, cell.model.revision, repr(cell.config.engine))):
+            for group in grouped(cells, _engine_key):
                 engines.append(asyncio.run(_run_model(group, store, recorder, display, folder, shard)))
     except (EngineFault, sqlite3.Error) as fault:
         raise UserError(f"the run stopped: {fault}. The same command resumes it") from fault
     write_manifest(folder, describe_run(cells, engines, perf_counter() - started))
+
+
+def _engine_key(cell: Cell) -> tuple[str, ...]:
+    """A server may render the template itself, with the options that its engine was started with."""
+    template = repr(cell.config.template) if cell.engine == "server" else ""
+    return cell.model.name, cell.model.revision, repr(cell.config.engine), template
 
 
 async def _run_model(

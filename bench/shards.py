@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from time import perf_counter
 from typing import Any
+from uuid import uuid4
 
 import pyarrow.parquet as pq
 from omegaconf import DictConfig
@@ -25,7 +26,8 @@ def run_sharded(jobs: Sequence[Job], launcher: Sequence[str]) -> Path:
     started, home = perf_counter(), Path.cwd()
     count = min(jobs[0].config.shards, max(cell.dataset.census.conversations for cell in plan(jobs)))
     folder = folder_for(jobs).resolve()
-    parts = [folder / "shards" / str(number) for number in range(count)]
+    attempt = folder / "shards" / uuid4().hex  # the jobs of an interrupted attempt may still be writing
+    parts = [attempt / str(number) for number in range(count)]
 
     def run_shard(config: DictConfig) -> None:
         os.chdir(home)  # for relative paths, and the user's own strategy
@@ -50,7 +52,7 @@ def run_sharded(jobs: Sequence[Job], launcher: Sequence[str]) -> Path:
         for row, name in TABLES.items():
             _concatenate([part / f"{name}.parquet" for part in parts], folder / f"{name}.parquet", row)
         write_manifest(folder, {**manifest, "seconds": round(perf_counter() - started, 1)})
-        shutil.rmtree(folder / "shards")
+        shutil.rmtree(folder / "shards", ignore_errors=True)
     return folder
 
 
@@ -74,5 +76,7 @@ def _merged(manifests: list[dict[str, Any]]) -> dict[str, Any]:
     for engine, *others in zip(*(manifest["engines"] for manifest in manifests), strict=True):
         entries = (engine, *others)
         engine["caveats"] = list(dict.fromkeys(caveat for entry in entries for caveat in entry.get("caveats", ())))
+        if any(other.get(key) != engine.get(key) for other in others for key in ("version", "device", "dtype")):
+            engine["caveats"].append("The shards ran on different devices, precisions or engine versions.")
         engine["requests"] = dict(sum((Counter(entry.get("requests")) for entry in entries), Counter[str]()))
     return {**first, "hardware": "; ".join(dict.fromkeys(manifest["hardware"] for manifest in manifests))}

@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, ClassVar, Generic
@@ -13,7 +13,7 @@ from strategies.chat.servers import in_api_form
 from strategies.chat.tokens import ChatTokenizer
 from strategies.messages import Message, Messages
 from strategies.plain import ChatMessage, PlainStrategy, lift
-from strategies.protocol import Host, State, Strategy, state_type
+from strategies.protocol import Event, Host, State, Strategy, WindowOverflowError, state_type
 
 SAVED_FORMAT = 1
 
@@ -43,6 +43,7 @@ class Memory:
         tools: Sequence[Mapping[str, Any]] = (),
         client: Any = None,
         model: str = "",
+        on_event: Callable[[Event], None] = lambda event: None,
     ) -> None:
         self._strategy, self._name, self._counter = lift(strategy), type(strategy).__name__, counter
         if not 0 <= buffer_tokens < window:
@@ -60,9 +61,11 @@ class Memory:
             count_call=lambda call: counter.count(call.messages, call.tools),
             count_text=counter.count_text,
             complete=Client(client, model, counter).complete,
+            record=on_event,
         )
         self._state, self._added = self._strategy.start(), 0
         self._unobserved: Messages = ()
+        self._building = False
 
     def add(self, message: Any) -> None:
         """Takes a dict in OpenAI's format, or the message of a response."""
@@ -71,7 +74,9 @@ class Memory:
             raise ValueError(f"a message's role must be user, assistant or tool, not {fields.get('role')}")
         if not isinstance(fields.get("content") or "", str):
             raise ValueError("a message's content must be text")
-        self._unobserved += (Message.from_dict(fields, self._added),)
+        # Half an emoji, as JSON can hold, could be neither tokenized nor saved.
+        content = (fields.get("content") or "").encode(errors="replace").decode()
+        self._unobserved += (Message.from_dict({**fields, "content": content}, self._added),)
         self._added += 1
 
     def build(self, overflowed: bool = False) -> list[ChatMessage]:
@@ -81,17 +86,20 @@ class Memory:
         """If a model call fails, nothing is lost: the next build takes up where this one stopped."""
         if not self._added:
             raise ValueError("add a message first")
-        while self._unobserved:
-            self._state = await self._strategy.observe(self._state, self._unobserved[0], self._host)
-            self._unobserved = self._unobserved[1:]
-        if overflowed and hasattr(self._strategy, "recover"):
-            self._state = await self._strategy.recover(self._state, self._host)
-        context = await self._strategy.build(self._state, self._host)
+        if self._building:
+            raise RuntimeError("a conversation can't build two requests at once")
+        self._building = True
+        try:
+            context = await self._context(overflowed)
+        finally:
+            self._building = False
+        if (size := self._host.count(context)) >= self._host.window:
+            raise WindowOverflowError(f"the context takes {size:,} tokens of a window of {self._host.window:,}")
         return list(map(in_api_form, self._counter.chat(context, self._tools).messages))
 
     def save(self) -> str:
         saved = _Saved(SAVED_FORMAT, self._name, self._added, self._unobserved, self._state)
-        return str(self._codec().dump_json(saved).decode())
+        return str(_codec(state_type(self._strategy)).dump_json(saved).decode())
 
     def restore(self, saved: str) -> None:
         heading = json.loads(saved)
@@ -99,15 +107,24 @@ class Memory:
             raise ValueError("this is not a state that this release of Memory.save wrote")
         if heading.get("strategy") != self._name:
             raise ValueError(f"the state was saved by {heading.get('strategy')}, not {self._name}")
-        loaded = self._codec().validate_json(saved)
+        loaded = _codec(state_type(self._strategy)).validate_json(saved)
         self._state, self._added, self._unobserved = loaded.state, loaded.added, loaded.unobserved
 
-    def _codec(self) -> Any:
-        return _codec_for(state_type(self._strategy))
+    async def _context(self, overflowed: bool) -> Messages:
+        while self._unobserved:
+            self._state = await self._strategy.observe(self._state, self._unobserved[0], self._host)
+            self._unobserved = self._unobserved[1:]
+        if overflowed:
+            recover = getattr(self._strategy, "recover", None)
+            recovered = await recover(self._state, self._host) if recover else self._state
+            if recovered is self._state:
+                raise WindowOverflowError(f"{self._name} can't make this context shorter: lower chars_per_token")
+            self._state = recovered
+        return await self._strategy.build(self._state, self._host)
 
 
 @cache
-def _codec_for(state: Any) -> Any:
+def _codec(state: Any) -> Any:
     from pydantic import TypeAdapter
 
     return TypeAdapter(_Saved[state])

@@ -14,6 +14,9 @@ _LOOKS_BACK = re.compile(
     r"|(you|i|we)('ve| have| had)? (said|told|mentioned|discussed|talked|suggested|recommended))\b",
     re.IGNORECASE,
 )
+_POINTS_BACK = re.compile(
+    r"\b(it|this|these|those|above)\b|\bthat\b(?! (i|you|we|he|she|they|is|was)\b)", re.IGNORECASE
+)
 
 
 def asking(text: str) -> float:
@@ -22,3 +25,8 @@ def asking(text: str) -> float:
         return 1.0
     parts = sentences(text)
     return sum(len(part) for part in parts if _QUESTION.search(part)) / max(sum(map(len, parts)), 1)
+
+
+def follows_up(text: str) -> bool:
+    """Whether it may point at what was just said."""
+    return bool(_POINTS_BACK.search(text))

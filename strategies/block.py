@@ -1,8 +1,7 @@
 from dataclasses import dataclass
 
 from strategies.messages import Message, Messages
-from strategies.prompting import check_shares
-from strategies.protocol import Host
+from strategies.protocol import Host, check_shares
 from strategies.trimming import newest_share
 
 
@@ -21,7 +20,7 @@ class Block:
 
     async def observe(self, state: Messages, message: Message, host: Host) -> Messages:
         state = (*state, message)
-        if message.role == "assistant" or host.count((host.system, *state)) <= host.budget:
+        if message.role == "assistant" or host.size(state) <= host.budget:
             return state
         kept = newest_share(state, self.keep_share, host)
         if len(kept) < len(state):

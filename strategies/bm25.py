@@ -1,10 +1,9 @@
 from dataclasses import dataclass
 
 from strategies.log import Log
-from strategies.messages import Message, Messages
-from strategies.prompting import check_shares
-from strategies.protocol import Host
-from strategies.retrieval import Passage, bm25_scores, latest_request, packed, passage_of, room_beside, terms_of
+from strategies.messages import Message, Messages, latest_request
+from strategies.protocol import Host, check_shares
+from strategies.retrieval import Passage, bm25_scores, packed, passage_of, room_beside, terms_of
 from strategies.trimming import split
 
 
@@ -29,10 +28,10 @@ class BM25:
 
     async def observe(self, state: Searchable, message: Message, host: Host) -> Searchable:
         evicted, tail = state.evicted, (*state.tail, message)
-        if message.role == "assistant" or (not evicted and host.count((host.system, *tail)) <= host.budget):
+        if message.role == "assistant" or (not evicted and host.size(tail) <= host.budget):
             return Searchable(evicted, tail)
         limit = host.limit(self.tail_share)
-        older, tail = split(tail, lambda kept: host.count((host.system, *kept)) <= limit, len(tail) - 2)
+        older, tail = split(tail, lambda kept: host.size(kept) <= limit, len(tail) - 2)
         for old in older:
             evicted = evicted.plus(passage_of(old, host))
         return Searchable(evicted, tail)
@@ -43,4 +42,6 @@ class BM25:
         passages = list(state.evicted)
         scores = bm25_scores(terms_of(state.tail[latest_request(state.tail)].content), passages)
         best_first = sorted(((score, i) for i, score in enumerate(scores) if score), reverse=True)
-        return packed(state.tail, ((i, passages[i]) for _, i in best_first), room_beside(state.tail, host), host)
+        # In a tool loop the request is evicted after its steps, so the log isn't quite in order.
+        placed = ((min(passages[i].line.sources, default=0), passages[i]) for _, i in best_first)
+        return packed(state.tail, placed, room_beside(state.tail, host), host)

@@ -2,7 +2,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from strategies.plain import ChatMessage, TokenCounter, system_message
-from strategies.prompting import check_shares
+from strategies.protocol import check_shares
 from strategies.sliding import newest_within
 from strategies.trimming import pick
 

@@ -5,26 +5,25 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
 
-from strategies.messages import Message, Messages, Note
+from strategies.messages import Message, Messages, Note, latest_request, sources_of
 from strategies.prompting import (
+    QUOTE_HEADER,
     Line,
     aside,
     ask_about,
-    check_shares,
     check_template,
     clip,
     headed,
+    headed_size,
     lines_of,
     prompt,
-    sources_of,
     take_piece,
     transcript,
 )
-from strategies.protocol import Call, Host
+from strategies.protocol import Call, Host, check_shares
 from strategies.trimming import most_that_fit, split
 
 INDEX_HEADER = "Subjects in the earlier part of this conversation (an index, not the user's own words):"
-RECORD_HEADER = "For reference, this was said earlier:"
 FAN_OUT, MOST_LEVELS, NO_SUBJECT = 4, 10, "none"
 
 _PARAMETERS = {"type": "object", "properties": {"subject": {"type": "string", "description": "As listed"}}}
@@ -86,7 +85,7 @@ class Hierarchical:
             topics = state.topics + await self._topics(lines_of(segment), record, host)
             topics = await self._condensed(topics, self.index_share * room, host)
             evicted = set(map(id, segment))
-            index = Note("index", _listing(topics), frozenset().union(*(topic.sources for topic in topics)))
+            index = Note("index", _listing(topics), sources_of(topics))
             state = Indexed(topics, index, tuple(m for m in state.tail if id(m) not in evicted))
         if state is not before:
             host.record("compaction")
@@ -94,7 +93,7 @@ class Hierarchical:
 
     async def build(self, state: Indexed, host: Host) -> Messages:
         context = headed(INDEX_HEADER, state.index, state.tail, host)
-        latest = max((i for i, message in enumerate(context) if message.role == "user"), default=0)
+        latest = latest_request(context)
         fetched: dict[Topic, str] = {}
         while latest and len(fetched) < self.max_fetches:
             found = await self._find(state.topics, context[latest].content, fetched, host)
@@ -107,7 +106,7 @@ class Hierarchical:
         def with_records(notes: Sequence[Note]) -> Messages:
             # Just before the latest message, so that the cached prefix survives, and oldest first.
             ordered = sorted(notes, key=lambda note: min(note.sources, default=0))
-            return (*context[:latest], *aside(RECORD_HEADER, *ordered), *context[latest:])
+            return (*context[:latest], *aside(QUOTE_HEADER, *ordered), *context[latest:])
 
         notes: list[Note] = []
 
@@ -220,4 +219,4 @@ def _listing(topics: Sequence[Topic]) -> str:
 
 
 def _size(state: Indexed, host: Host) -> int:
-    return host.count((host.system_with(INDEX_HEADER, state.index), *state.tail))
+    return headed_size(INDEX_HEADER, state.index, state.tail, host)

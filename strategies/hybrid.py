@@ -4,12 +4,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from strategies.asking import asking
+from strategies.asking import asking, follows_up
 from strategies.log import Log
-from strategies.messages import Message, Messages
-from strategies.prompting import check_shares
-from strategies.protocol import Host
-from strategies.retrieval import Passage, bm25_scores, excerpt, latest_request, packed, passage_of, room_beside
+from strategies.messages import Message, Messages, latest_request, sources_of
+from strategies.protocol import Host, check_shares
+from strategies.retrieval import Passage, bm25_scores, excerpt, packed, passage_of, room_beside
 from strategies.trimming import newest_share
 
 # These were tuned on two LoCoMo conversations and 40 LongMemEval questions; docs/hybrid.md has the method.
@@ -20,13 +19,14 @@ FIXED_TOKENS = 60  # added to each length, or the shortest messages would always
 QUESTION_BAR, STATEMENT_BAR, CLEAR_MATCH = 0.015, 0.3, 0.15  # of relevance
 CROWDING = 120  # over the budget: the share of the best relevance below which a message would only distract
 REAL_QUESTION = 1 / 3  # of a message
-LEAST_FETCH, LAST_EXCHANGE = 0.1, 0.25  # of the room
+LEAST_FETCH, LAST_EXCHANGE, FOLLOWED_UP = 0.1, 0.25, 0.8  # of the room
 LONG_REPLY_CHARS = 500  # such a reply is found by its words and by its request, which saves most of the embedding
 MOST_MENTIONS, _FIRST_PERSON = 3, re.compile(r"\b(i|me|my|we|our)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Remembered:
+    embedder: str
     passages: Log[Passage] = Log()  # noqa: RUF009
     unread: Messages = ()  # replies that are not yet among them
     tail: Messages = ()
@@ -45,20 +45,22 @@ class Hybrid:
         check_shares(tail_share=self.tail_share)
 
     def start(self) -> Remembered:
-        return Remembered()
+        return Remembered(self.embedder)
 
     async def observe(self, state: Remembered, message: Message, host: Host) -> Remembered:
+        if state.embedder != self.embedder:
+            raise ValueError(f"this state was saved with the embedder {state.embedder}")
         state = replace(state, unread=(*state.unread, message), tail=(*state.tail, message))
         if message.role == "assistant":
             return state
         passages, tail = state.passages, state.tail
         for new in state.unread:
             passages = passages.plus(self._passage(new, host))
-        if host.count((host.system, *tail)) > (host.limit(self.tail_share) if state.fired else host.budget):
+        if host.size(tail) > (host.limit(self.tail_share) if state.fired else host.budget):
             tail = newest_share(tail, self.tail_share / 2, host)
         if evicted := len(tail) < len(state.tail):
             host.record("compaction")
-        return Remembered(passages, (), tail, state.fired or evicted)
+        return Remembered(self.embedder, passages, (), tail, state.fired or evicted)
 
     async def build(self, state: Remembered, host: Host) -> Messages:
         tail, passages = state.tail, list(state.passages)
@@ -74,7 +76,7 @@ class Hybrid:
             room = min(room_beside(tail, host), host.limit(max(need, LEAST_FETCH)) - host.overhead)
         bar = STATEMENT_BAR * (QUESTION_BAR / STATEMENT_BAR) ** need
         bar = max(bar, relevance.max() * min(CROWDING / host.budget, 0.5))
-        shown = frozenset().union(*(message.sources for message in tail))
+        shown = sources_of(tail)
         places = [i for i in np.flatnonzero(relevance > bar).tolist() if not passages[i].line.sources <= shown]
         places.sort(key=lambda i: relevance[i] * passages[i].worth / (passages[i].tokens + FIXED_TOKENS), reverse=True)
         found = {place: passages[place] for place in places}
@@ -103,7 +105,8 @@ def _relevance(passages: list[Passage], request: int) -> NDArray[np.float64]:
 
 
 def _last_exchange(tail: Messages, host: Host) -> Messages:
-    """The current turn, and if it is short the exchange before it, which a question may follow up."""
+    """The current turn, and the exchange before it if that is short or the question may be about it."""
     latest = latest_request(tail)
     both = tail[latest_request(tail[:latest]) :]
-    return both if host.count((host.system, *both)) <= host.limit(LAST_EXCHANGE) else tail[latest:]
+    share = FOLLOWED_UP if follows_up(tail[latest].content) else LAST_EXCHANGE
+    return both if host.size(both) <= host.limit(share) else tail[latest:]

@@ -25,7 +25,7 @@ class Masking:
 
     async def observe(self, state: Messages, message: Message, host: Host) -> Messages:
         state = (*state, message)
-        if message.role == "assistant" or host.count((host.system, *state)) <= host.budget:
+        if message.role == "assistant" or host.size(state) <= host.budget:
             return state
         unread = max((i for i, m in enumerate(state) if m.role != "tool"), default=0)
         results = [i for i in reversed(range(len(state))) if state[i].role == "tool"]
@@ -33,7 +33,7 @@ class Masking:
         if old:
             host.record("compaction")
         state = tuple(self._masked(m) if i in old else m for i, m in enumerate(state))
-        return state if host.count((host.system, *state)) <= host.budget else newest_share(state, 1, host)
+        return state if host.size(state) <= host.budget else newest_share(state, 1, host)
 
     async def build(self, state: Messages, host: Host) -> Messages:
         return (host.system, *state)

@@ -1,9 +1,9 @@
 """Chat messages, with the provenance that says where their text came from."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal, Self
+from typing import Any, Literal, Protocol, Self
 
 Role = Literal["system", "user", "assistant", "tool"]
 
@@ -49,7 +49,7 @@ class Message:
     def sources(self) -> frozenset[int]:
         if self.position is not None:
             return frozenset([self.position])
-        return frozenset().union(*(note.sources for note in self.notes))
+        return sources_of(self.notes)
 
     def to_dict(self) -> dict[str, Any]:
         """The message in OpenAI's chat format."""
@@ -74,6 +74,20 @@ class Message:
 
 
 Messages = tuple[Message, ...]
+
+
+class Sourced(Protocol):
+    @property
+    def sources(self) -> frozenset[int]: ...
+
+
+def sources_of(items: Iterable[Sourced]) -> frozenset[int]:
+    return frozenset().union(*(item.sources for item in items))
+
+
+def latest_request(messages: Messages) -> int:
+    """The place of the latest user message, or 0."""
+    return max((i for i, message in enumerate(messages) if message.role == "user"), default=0)
 
 
 def as_object(arguments: str) -> dict[str, Any]:

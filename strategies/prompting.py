@@ -13,6 +13,7 @@ from strategies.protocol import Call, Completion, Host, WindowOverflowError
 from strategies.trimming import most_that_fit
 
 MOST_ATTEMPTS = 4
+QUOTE_HEADER = "For reference, this was said earlier:"
 
 _ENVIRONMENT = jinja2.Environment(undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True)
 # The blocks that a template may define, in the order that they are sent.
@@ -65,10 +66,6 @@ def lines_of(messages: Sequence[Message], *, numbered: bool = False) -> tuple[Li
 
 def transcript(lines: Sequence[Line]) -> str:
     return "\n".join(map(str, lines))
-
-
-def sources_of(lines: Sequence[Line]) -> frozenset[int]:
-    return frozenset().union(*(line.sources for line in lines))
 
 
 def take_piece(
@@ -134,18 +131,16 @@ def headed(header: str, note: Note | None, rest: Messages, host: Host) -> Messag
     return context(clip(note.text, lambda text: host.count(context(text)) <= host.budget))
 
 
+def headed_size(header: str, note: Note | None, rest: Messages, host: Host) -> int:
+    return host.count((host.system_with(header, note), *rest))
+
+
 def check_template(name: str, *variables: str) -> None:
     """Finds a misspelt variable now, not at the first compaction."""
     try:
         prompt(name, **dict.fromkeys(variables, "1"))
     except jinja2.UndefinedError as error:
         raise ValueError(f"prompt template {name}: {error}; it can use {', '.join(variables)}") from error
-
-
-def check_shares(**shares: float) -> None:
-    for name, share in shares.items():
-        if not 0 < share <= 1:
-            raise ValueError(f"{name} must be above 0 and at most 1, not {share}")
 
 
 def aside(header: str, *notes: Note) -> Messages:

@@ -60,6 +60,10 @@ class Host:
         """What the system prompt, tools and template take from every context."""
         return self.count((self.system, Message("user", "")))
 
+    def size(self, messages: Sequence[Message]) -> int:
+        """Of a context with these messages after the system prompt."""
+        return self.count((self.system, *messages))
+
     def limit(self, share: float) -> int:
         """The size of a context whose messages take this share of the room that the overhead leaves."""
         overhead = self.overhead
@@ -95,3 +99,9 @@ def state_type(strategy: Strategy[Any]) -> Any:
     if declared is None:
         raise TypeError(f"{type(strategy).__name__}.start needs a return annotation for its state to be saved")
     return declared
+
+
+def check_shares(**shares: float) -> None:
+    for name, share in shares.items():
+        if not 0 < share <= 1:
+            raise ValueError(f"{name} must be above 0 and at most 1, not {share}")

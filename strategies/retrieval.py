@@ -9,11 +9,10 @@ from functools import lru_cache
 
 from Stemmer import Stemmer
 
-from strategies.messages import Message, Messages, Note
-from strategies.prompting import Line, aside, lines_of, sources_of, transcript
+from strategies.messages import Message, Messages, Note, latest_request, sources_of
+from strategies.prompting import QUOTE_HEADER, Line, aside, lines_of, transcript
 from strategies.protocol import Host
 
-HEADER = "For reference, this was said earlier:"
 K1, B = 1.5, 0.75
 STOP_WORDS = frozenset(
     """a about am an and any are as at be been but by can could d did do does for from had has have he her him his how
@@ -98,10 +97,6 @@ def bm25_scores(query: Collection[str], passages: Sequence[Passage]) -> list[flo
     return scores
 
 
-def latest_request(messages: Messages) -> int:
-    return max((i for i, message in enumerate(messages) if message.role == "user"), default=0)
-
-
 def room_beside(tail: Messages, host: Host) -> int:
     """The tokens that are left for passages."""
     return host.budget - host.count(_context(tail, [Line("", "", frozenset())], host))
@@ -126,4 +121,4 @@ def _context(tail: Messages, lines: Sequence[Line], host: Host) -> Messages:
     note, latest = Note("retrieved", transcript(lines), sources_of(lines)), latest_request(tail)
     if not lines:
         return (replace(host.system, notes=(note,)), *tail)  # the note says that a search found nothing
-    return (host.system, *tail[:latest], *aside(HEADER, note), *tail[latest:])
+    return (host.system, *tail[:latest], *aside(QUOTE_HEADER, note), *tail[latest:])

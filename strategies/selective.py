@@ -3,20 +3,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Generic, Literal
 
-from strategies.messages import Message, Messages, Note
+from strategies.messages import Message, Messages, Note, sources_of
 from strategies.plain import lift
-from strategies.prompting import (
-    Line,
-    aside,
-    ask_about,
-    check_shares,
-    check_template,
-    lines_of,
-    prompt,
-    sources_of,
-    transcript,
-)
-from strategies.protocol import Call, Host, State, Strategy, state_type
+from strategies.prompting import Line, aside, ask_about, check_template, lines_of, prompt, transcript
+from strategies.protocol import Call, Host, State, Strategy, check_shares, state_type
 from strategies.salience import salience, sentences
 from strategies.trimming import drop_to_fit, split
 
@@ -81,14 +71,14 @@ class Selective:
             return state
         overhead = host.overhead
         tail_room = int((host.budget - overhead) * (1 - self.keep_share))
-        if host.count((host.system, *state.tail)) <= (overhead + tail_room if state.fired else host.budget):
+        if host.size(state.tail) <= (overhead + tail_room if state.fired else host.budget):
             return state
-        older, tail = split(state.tail, lambda kept: host.count((host.system, *kept)) <= overhead + tail_room // 3)
+        older, tail = split(state.tail, lambda kept: host.size(kept) <= overhead + tail_room // 3)
         if not older:
             return state
         host.record("compaction")
         excerpts = tuple([excerpt for old in older for excerpt in await self._filter(old, host)])
-        before = frozenset().union(*(m.sources for m in older + state.digest))
+        before = sources_of(older + state.digest)
         state, excerpts = _keeping(replace(state, tail=tail, fired=True), excerpts, host.budget - tail_room, host)
         host.discard(before - sources_of([excerpt.line for excerpt in excerpts]))
         if not state.handed_over and state.kept == excerpts:

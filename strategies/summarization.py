@@ -5,20 +5,19 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
 
-from strategies.messages import Message, Messages, Note
+from strategies.messages import Message, Messages, Note, sources_of
 from strategies.prompting import (
     Line,
     ask_about,
-    check_shares,
     check_template,
     clip,
     headed,
+    headed_size,
     lines_of,
     prompt,
-    sources_of,
     transcript,
 )
-from strategies.protocol import Call, Completion, Host
+from strategies.protocol import Call, Completion, Host, check_shares
 from strategies.trimming import drop_to_fit, split
 
 HEADER = "Notes on the earlier part of this conversation (a summary, not the user's own words):"
@@ -84,7 +83,7 @@ class Summarization:
         overhead, size = host.overhead, _size(state, host)
         room = host.budget - overhead
         tail_limit = 0 if urgent else overhead + self.tail_share * room
-        older, tail = split(state.tail, lambda kept: host.count((host.system, *kept)) <= tail_limit)
+        older, tail = split(state.tail, lambda kept: host.size(kept) <= tail_limit)
         gain = size - _size(replace(state, tail=tail), host)
         if not older or (gain < room / 6 and size <= host.budget and not urgent):
             return state
@@ -168,4 +167,4 @@ def _distinct(text: str) -> str:
 
 
 def _size(state: Summarized, host: Host) -> int:
-    return host.count((host.system_with(HEADER, state.summary), *state.tail))
+    return headed_size(HEADER, state.summary, state.tail, host)

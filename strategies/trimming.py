@@ -69,7 +69,7 @@ def split(history: Messages, fits: Callable[[Messages], bool], guess: int = 1) -
 def newest_share(history: Messages, share: float, host: Host) -> Messages:
     """The longest tail that takes no more than this share of the room."""
     limit = host.limit(share)
-    return split(history, lambda kept: host.count((host.system, *kept)) <= limit, int(share * len(history)))[1]
+    return split(history, lambda kept: host.size(kept) <= limit, int(share * len(history)))[1]
 
 
 def drop_to_fit(head: Sequence[Message], tail: Messages, host: Host) -> Messages:

@@ -9,6 +9,7 @@ import pytest
 import yaml
 from transformers.utils import cached_file
 
+from bench.cells import plan
 from bench.cli import main
 from bench.config import instantiate
 from bench.engines.weights import load_weights
@@ -129,6 +130,36 @@ def test_a_finished_run_is_never_overwritten(bench, capsys):
     before = (folder / "probes.parquet").read_bytes()
     assert main(["run", *NONE, "strategy=sliding", f"out={folder}"]) == 2
     assert "finished run" in capsys.readouterr().err and (folder / "probes.parquet").read_bytes() == before
+
+
+def test_a_run_stopped_during_its_report_resumes_and_is_then_closed(tmp_path, monkeypatch):
+    def interrupt(section):
+        raise KeyboardInterrupt
+
+    command = ["run", *NONE, "strategy=count", f"out={tmp_path}"]
+    monkeypatch.setattr("bench.report.writing.PLOTS", [interrupt])
+    assert main(command) == 130
+    monkeypatch.setattr("bench.report.writing.PLOTS", [])
+    assert [main([*command, "seed=1"]), main(command), main(command)] == [2, 0, 2]
+
+
+def test_cells_are_named_apart_and_never_run_twice(tmp_path, labelled):
+    def names(*arguments):
+        return [cell.name for cell in plan(collect_jobs(["--config-dir", str(tmp_path), *arguments, *NONE[::2]]))]
+
+    (tmp_path / "experiment").mkdir()
+    data = labelled()[1]
+    presets = {
+        "own": f"defaults:\n  - override /dataset: chat\ndataset:\n  path: {data.split('=')[1]}",
+        "plain": "seed: 0",
+        "union": yaml.dump({"sweeps": ["", "buffer_tokens=80,90", f"dataset=chat {data} system_prompt='a b'"]}),
+    }
+    for name, text in presets.items():
+        (tmp_path / f"experiment/{name}.yaml").write_text(f"# @package _global_\n{text}")
+    assert names("experiment=own,plain") == ["noop experiment=own", "noop experiment=plain"]
+    assert names("experiment=union") == ["noop", "noop buffer_tokens=90", "noop dataset=chat"]
+    with pytest.raises(UserError, match="only experiment"):
+        names("experiment=union,plain")
 
 
 def test_an_engine_fault_stops_the_run_and_the_same_command_resumes(bench, reader, tmp_path, capsys, quick_report):

@@ -37,9 +37,8 @@ class Dataset:
         for conversation in self._prepared(instantiate(config.dataset.model_extra or {}, "dataset")):
             key, full = random.random(), len(chosen) == config.dataset.limit
             if not full or key > chosen[0][0]:
-                (heapq.heapreplace if full else heapq.heappush)(
-                    chosen, (key, self._spool.tell(), _census(conversation))
-                )
+                entry = (key, self._spool.tell(), _census(conversation))
+                (heapq.heapreplace if full else heapq.heappush)(chosen, entry)
                 pickle.dump(conversation, self._spool)
         chosen.sort(key=lambda entry: entry[1])
         self._offsets = [offset for _, offset, _ in chosen]

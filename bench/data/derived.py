@@ -50,8 +50,7 @@ def _values(result: str) -> Iterator[tuple[str, str]]:
         if isinstance(value, dict):
             pending += [(f"{path}.{key}".lstrip("."), item) for key, item in value.items()]
         elif isinstance(value, list):
-            pending += [
-                (f"{path}[{index}]", item) for index, item in enumerate(value[:3])
-            ]  # counting further is no test of memory
+            first = value[:3]  # counting further is no test of memory
+            pending += [(f"{path}[{index}]", item) for index, item in enumerate(first)]
         elif isinstance(value, str | int) and _UNGUESSABLE.fullmatch(str(value)):
             yield path, str(value)

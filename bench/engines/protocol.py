@@ -30,7 +30,7 @@ class Engine(Protocol):
     identity: dict[str, str]  # everything but the model and the request that could change a response
     isolates_cache: bool  # whether reset_cache works
     max_length: int  # the longest request, prompt plus output, that it accepts
-    concurrency: int  # requests in flight that keep it busy
+    concurrency: int  # requests in flight that keep it, or each of its replicas, busy
 
     @property
     def caveats(self) -> list[str]:

@@ -69,8 +69,10 @@ class ServerEngine(AsyncExitStack):
         self.max_length: int = min(limits)
         if self.max_length < window:
             raise UserError(f"window={window} is beyond the {self.max_length:,} tokens that the server allows")
-        self.concurrency = settings.concurrency * len(self._clients)
-        self.isolates_cache = self._dialect == VLLM
+        self.concurrency = settings.concurrency
+        self.isolates_cache, self._extended = self._dialect == VLLM, self._dialect in (VLLM, LLAMA_CPP)
+        if not self._extended:
+            self._notes["The server takes no constraints, so any summaries were written without theirs."] = None
         self.identity = {"engine": "server", "server": self._dialect, "served_model": self._name, "api": settings.api}
         self.identity |= {"url": " ".join(settings.url), "weights": await self._fingerprint(model, served[0])}
         return self
@@ -85,8 +87,11 @@ class ServerEngine(AsyncExitStack):
         )
         return [counted, *self._notes]
 
+    def replica_for(self, request: Request) -> int:
+        return zlib.crc32(request.conversation.encode()) % len(self._clients)
+
     async def generate(self, request: Request) -> Response:
-        replica = zlib.crc32(request.conversation.encode()) % len(self._clients)
+        replica = self.replica_for(request)
         async with self._places[replica]:
             return await self._generate(self._clients[replica], request)
 
@@ -97,10 +102,8 @@ class ServerEngine(AsyncExitStack):
         as_chat = self._settings.api == "chat"
         if as_chat and request.chat is None:
             return Response("", 0, False)  # only primes the cache with a recorded reply, which chat can't do
-        if self._dialect not in (VLLM, LLAMA_CPP) and (request.choices or request.schema):
+        if not self._extended and (request.choices or request.schema):
             raise UserError("only vLLM's and llama.cpp's servers can decode under the constraint that this run needs")
-        if self._dialect not in (VLLM, LLAMA_CPP) and request.pattern:
-            self._notes["The server takes no constraints, so summaries were written without theirs."] = None
         response, counted = await self._stream(client, request, as_chat)
         shortfall = len(request.ids) - counted
         if shortfall > (TEMPLATE_SLACK * len(request.ids) + 32 if as_chat else 0):
@@ -119,11 +122,8 @@ class ServerEngine(AsyncExitStack):
         if as_chat and request.chat:
             body["messages"] = list(map(in_api_form, request.chat.messages))
             body |= {"tools": request.chat.tools} if request.chat.tools else {}
-            body |= (
-                {"chat_template_kwargs": self._model.tokenizer.template_options}
-                if self._dialect in (VLLM, LLAMA_CPP)
-                else {}
-            )
+            if self._extended:
+                body["chat_template_kwargs"] = self._model.tokenizer.template_options
         else:
             body["prompt"] = request.ids
         text, reason, usage = "", None, None
@@ -168,6 +168,8 @@ class ServerEngine(AsyncExitStack):
                     f"the server counts {counted} tokens in a chat where {model.name} has {prompt.size}: "
                     "set model to the one that it serves, or use engine.api=chat"
                 )
+            if counted != prompt.size:  # so that it is reported even when every response is in the store
+                self._miscounts.append(counted - prompt.size)
             answers.append(response.text)
         described = [served.get("root"), served.get("meta"), answers]
         return hashlib.sha256(json.dumps(described).encode()).hexdigest()[:16]

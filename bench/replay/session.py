@@ -125,17 +125,17 @@ class Session:
         response = borrowed or await self.generate(request, (account.probe is not None,))
         account.calls.append(
             CallRow(
-                self.cell.name,
-                self.conversation.id,
-                account.turn,
-                account.probe,
-                purpose,
-                prompt.size,
-                self.charge(prompt, response.text, account),
-                response.output_tokens,
-                response.cut_off,
-                borrowed is not None,
-                response.text,
+                cell=self.cell.name,
+                conversation=self.conversation.id,
+                turn=account.turn,
+                probe=account.probe,
+                purpose=purpose,
+                prompt_tokens=prompt.size,
+                reusable_tokens=self.charge(prompt, response.text, account),
+                output_tokens=response.output_tokens,
+                cut_off=response.cut_off,
+                estimated=borrowed is not None,
+                output=response.text,
             )
         )
         return response

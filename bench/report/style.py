@@ -61,11 +61,11 @@ def single(height: float = 4.0) -> tuple[Figure, Axes]:
     return figure, figure.subplots()
 
 
-def panels(count: int, columns: int, height: float, **sharing: Any) -> tuple[Figure, list[Axes]]:
+def panels(count: int, columns: int, height: float) -> tuple[Figure, list[Axes]]:
     columns = min(columns, count)
     rows = -(-count // columns)
     figure = Figure(figsize=(WIDTH, 0.8 + height * rows), layout="constrained")
-    axes = list(figure.subplots(rows, columns, squeeze=False, **sharing).flat)
+    axes = list(figure.subplots(rows, columns, squeeze=False).flat)
     for unused in axes[count:]:
         unused.remove()
     return figure, axes[:count]

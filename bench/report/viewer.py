@@ -55,13 +55,8 @@ def viewer_data(section: Section, share: float = 1.0) -> dict[str, Any]:
 def _sample(section: Section, limit: int) -> tuple[list[Key], int]:
     """Takes from a few conversations in turn, so that stopping early still leaves some of each."""
     probes = section.results.probes.drop_duplicates(["conversation", "probe"])
-    random, groups = (
-        Random(0),
-        [
-            list(g.itertuples(index=False, name=None))
-            for _, g in probes[["conversation", "probe"]].groupby("conversation")
-        ],
-    )
+    random = Random(0)
+    groups = [list(zip(g["conversation"], g["probe"], strict=True)) for _, g in probes.groupby("conversation")]
     count = max(MOST_CONVERSATIONS, limit * len(groups) // len(probes) // 2)
     chosen = [random.sample(group, len(group)) for group in random.sample(groups, min(count, len(groups)))]
     return [key for keys in zip_longest(*chosen) for key in keys if key][:limit], len(probes)
@@ -93,11 +88,8 @@ def _marked(row: dict[str, Any]) -> Iterator[tuple[str, str]]:
     prompt: str = row["prompt"]
 
     def spans(text: str) -> list[tuple[int, int]]:
-        return (
-            [match.span() for match in re.finditer(re.escape(text.strip()), prompt)]
-            if text.strip() in prompt and text.strip()
-            else []
-        )
+        text = text.strip()
+        return [match.span() for match in re.finditer(re.escape(text), prompt)] if text and text in prompt else []
 
     notes = [
         (kind, span) for kind, text in zip(row["note_kinds"], row["notes"], strict=True) for span in spans(text)[:1]

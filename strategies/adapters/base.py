@@ -3,12 +3,13 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 
-from strategies.messages import Message, Messages, Note
+from strategies.messages import Message, Messages, Note, latest_request, sources_of
 from strategies.prompting import check_template, prompt
 from strategies.protocol import Call, Host
 from strategies.trimming import drop_to_fit, split
 
 LARGEST_PROMPT = 0.4  # of the window: beyond it, a library's own prompt leaves too little room to be fair to it
+LARGEST_HEAD = 0.7  # of the room
 
 
 class GaveUpError(Exception):
@@ -16,6 +17,8 @@ class GaveUpError(Exception):
 
 
 class Adapter(ABC):
+    pins_first = False  # the first user message
+
     @abstractmethod
     def trigger(self, host: Host) -> int:
         """The size of context beyond which the library acts."""
@@ -28,18 +31,29 @@ class Adapter(ABC):
 
     async def observe(self, state: Messages, message: Message, host: Host) -> Messages:
         history, trigger = (*state, message), self.trigger(host)
-        if not _awaits_reply(history) or host.count((host.system, *history)) <= trigger:
+        if not _awaits_reply(history) or host.size(history) <= trigger:
             return history
         try:
             return _with_current_turn(await self.compact(history, host), history)
         except GaveUpError:
-            older, kept = split(history, lambda kept: host.count((host.system, *kept)) <= trigger, len(history))
-            if older:
-                host.record("dropped")
-            return kept
+            return self._cut_to(trigger, history, host)
 
     async def build(self, state: Messages, host: Host) -> Messages:
-        return (host.system, *drop_to_fit([host.system], state, host))
+        if host.size(state) > host.budget:
+            state = drop_to_fit([host.system], self._cut_to(host.budget, state, host), host)
+        return (host.system, *state)
+
+    def _cut_to(self, limit: int, history: Messages, host: Host) -> Messages:
+        """Drops old messages, but not those that the library itself would always keep."""
+        first = next((i for i, message in enumerate(history) if message.role == "user"), 0)
+        pinned = max([first + 1 if self.pins_first else 0, *(i + 1 for i, m in enumerate(history) if m.notes)])
+        if pinned > latest_request(history) or host.size(history[:pinned]) > host.limit(LARGEST_HEAD):
+            pinned = 0
+        head, rest = history[:pinned], history[pinned:]
+        older, kept = split(rest, lambda kept: host.size(head + kept) <= limit, len(rest))
+        if older:
+            host.record("dropped")
+        return head + kept
 
 
 @dataclass
@@ -64,7 +78,7 @@ class Summarizer:
 
 
 def summary_message(text: str, behind: Messages) -> Message:
-    sources = frozenset().union(*(message.sources for message in behind))
+    sources = sources_of(behind)
     return Message("user", text, notes=(Note("summary", text, sources),))
 
 

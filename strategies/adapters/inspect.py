@@ -9,8 +9,7 @@ from inspect_ai.tool import ToolCall
 
 from strategies.adapters.base import Adapter, GaveUpError, Summarizer, check_prompt, own_prompt, summary_message
 from strategies.messages import Message, Messages, as_object
-from strategies.prompting import check_shares
-from strategies.protocol import Host, WindowOverflowError
+from strategies.protocol import Host, WindowOverflowError, check_shares
 from strategies.trimming import most_that_fit
 
 
@@ -18,7 +17,7 @@ from strategies.trimming import most_that_fit
 class InspectTrim(Adapter):
     threshold: float = 0.9  # of the budget
     preserve: float = 0.8  # of the messages
-    needs_model = False
+    needs_model, pins_first = False, True
 
     def __post_init__(self) -> None:
         check_shares(threshold=self.threshold, preserve=self.preserve)
@@ -36,7 +35,7 @@ class InspectSummary(Adapter):
     threshold: float = 0.9  # of the budget
     summary_share: float = 0.25  # of the room
     prompt: str = "auto"
-    needs_model = True
+    needs_model, pins_first = True, True
 
     def __post_init__(self) -> None:
         check_shares(threshold=self.threshold, summary_share=self.summary_share)

@@ -14,8 +14,7 @@ from langgraph.runtime import Runtime
 
 from strategies.adapters.base import Adapter, GaveUpError, Summarizer, check_prompt, own_prompt, summary_message
 from strategies.messages import Message, Messages, as_object
-from strategies.prompting import check_shares
-from strategies.protocol import Call, Host, WindowOverflowError
+from strategies.protocol import Host, WindowOverflowError, check_shares
 
 
 @dataclass(frozen=True)
@@ -35,7 +34,7 @@ class LangChainTrim(Adapter):
 
 @dataclass(frozen=True)
 class LangChainSummary(Adapter):
-    threshold: float = 0.8  # of the budget
+    threshold: float = 0.7  # of the budget
     keep_share: float = 0.25  # of the room
     summary_share: float = 0.25
     prompt: str = "auto"
@@ -49,18 +48,17 @@ class LangChainSummary(Adapter):
         return max(int(self.threshold * host.budget), 1)
 
     async def compact(self, history: Messages, host: Host) -> Messages:
-        overhead = host.overhead
-        summarizer = Summarizer(host, max(host.limit(self.summary_share) - overhead, 1))
+        summarizer = Summarizer(host, max(host.limit(self.summary_share) - host.overhead, 1))
         own = own_prompt(self.prompt, DEFAULT_SUMMARY_PROMPT, summarizer.max_tokens, host)
         prompt = f"<messages>\n{{messages}}\n</messages>\n\n{own}" if own else DEFAULT_SUMMARY_PROMPT
-        free = host.window - summarizer.max_tokens - host.count_call(Call("summary", (Message("user", prompt),), 0))
         middleware: Any = SummarizationMiddleware(
             _Model(summarizer=summarizer),
             trigger=("tokens", self.trigger(host)),
             keep=("tokens", max(host.limit(self.keep_share), 1)),
             token_counter=_counter(history, host),
             summary_prompt=prompt,
-            trim_tokens_to_summarize=overhead + free * 4 // 5,  # its XML takes more tokens than a chat template
+            # Trimming would cut the last summary first. Without it, a call that overflows loses only its middle.
+            trim_tokens_to_summarize=None,
         )
         try:
             update = await middleware.abefore_model({"messages": _theirs(history)}, Runtime())
@@ -71,7 +69,7 @@ class LangChainSummary(Adapter):
         _, summary, *kept = update["messages"]
         host.record("compaction")
         shown, older = unescape("".join(summarizer.shown)), history[: len(history) - len(kept)]
-        behind = tuple(message for message in older if message.content in shown)
+        behind = tuple(message for message in older if message.notes or message.content in shown)
         if len(behind) < len(older):
             host.record("dropped")
         return (summary_message(summary.text, behind), *_ours(kept, history))
@@ -99,7 +97,12 @@ class _Model(BaseChatModel):
 
 
 def _counter(history: Messages, host: Host) -> Callable[[Iterable[Any]], int]:
-    return lambda messages: host.count((host.system, *_ours(messages, history)))
+    """trim_messages passes them newest first."""
+    return lambda messages: host.size(_ours(sorted(messages, key=_place), history))
+
+
+def _place(message: BaseMessage) -> int:
+    return int(message.id) if message.id and message.id.isdigit() else -1
 
 
 def _theirs(history: Messages) -> list[AnyMessage]:
@@ -115,10 +118,10 @@ def _theirs(history: Messages) -> list[AnyMessage]:
 
 
 def _ours(messages: Iterable[BaseMessage], history: Messages) -> Messages:
-    """A message that LangChain wrote or cut short is only counted or sent, as a user's."""
+    """A message that LangChain wrote is only counted or sent, as a user's."""
 
     def restored(message: BaseMessage) -> Message:
-        original = history[int(message.id)] if message.id and message.id.isdigit() else None
+        original = history[_place(message)] if _place(message) >= 0 else None
         return original if original and original.content == message.content else Message("user", message.text)
 
     return tuple(map(restored, messages))

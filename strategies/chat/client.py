@@ -54,7 +54,12 @@ class Client:
 
     async def _server(self) -> str:
         if self._dialect is None:
-            served = (await _result(self.client.models.list())).data
+            try:
+                served = (await _result(self.client.models.list())).data
+            except Exception as error:
+                if getattr(error, "status_code", None) not in (403, 404, 405):
+                    raise
+                served = []
             self._dialect = next((entry.owned_by for entry in served), None) or ""
         return self._dialect
 

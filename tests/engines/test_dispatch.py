@@ -6,7 +6,7 @@ import pytest
 
 from bench.config import EngineConfig
 from bench.engines.choice import choose_engine
-from bench.engines.dispatch import Dispatcher
+from bench.engines.dispatch import Dispatcher, EngineFault
 from bench.engines.protocol import Request
 from bench.engines.store import Store
 from bench.engines.vllm import diagnose
@@ -72,3 +72,31 @@ def test_auto_says_which_engine_and_why(monkeypatch, gpus, installed, engine):
 )
 def test_vllm_failures_say_what_to_change(logged, advice):
     assert advice in diagnose(logged)
+
+
+def dispatch(engine, work):
+    async def within_a_second():
+        with Store(None) as store:
+            return await asyncio.wait_for(work(Dispatcher(engine, MODEL, store)), 1)
+
+    return asyncio.run(within_a_second())
+
+
+def test_a_fault_reaches_the_requests_that_were_still_queued():
+    async def work(dispatcher):
+        asked = (dispatcher.generate(Request((n,), 4)) for n in range(50))
+        return await asyncio.gather(*asked, return_exceptions=True)
+
+    engine = Reader()
+    engine.rule = lambda text, request: 1 / 0
+    assert {type(result) for result in dispatch(engine, work)} == {EngineFault} and len(engine.requests) < 50
+
+
+def test_a_busy_replica_does_not_hold_up_the_others():
+    async def work(dispatcher):
+        await asyncio.gather(*(dispatcher.generate(Request((n,), 4), (n,)) for n in range(100)))
+
+    engine = Reader()
+    engine.replica_for = lambda request: request.ids[0] // 50
+    dispatch(engine, work)
+    assert [request.ids[0] for request in engine.requests[:16]] == [*range(8), *range(50, 58)]

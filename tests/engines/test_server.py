@@ -1,7 +1,9 @@
+import pandas as pd
 import pytest
 
 from bench.cli import main
 from bench.errors import UserError
+from bench.rescore import rescore
 from tests.mock_server import mock_server
 from tests.support import MODEL
 
@@ -83,3 +85,21 @@ def test_the_key_reaches_the_server_and_nothing_else(server, monkeypatch, tmp_pa
     printed = "".join(capsys.readouterr())
     assert "check $CTXBENCH_API_KEY" in printed and "hunter2" not in printed
     assert not any(b"hunter2" in path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
+
+
+def test_each_cell_of_a_template_sweep_sends_its_own_options(served, server):
+    served("engine.api=chat", "template.enable_thinking=true,false", "store=false")
+    assert {body["chat_template_kwargs"]["enable_thinking"] for body in server.bodies} == {True, False}
+
+
+def test_a_miscount_is_still_reported_when_every_response_is_stored(served, server):
+    server.count = lambda tokens: tokens + 3
+    _, again = (served("engine.api=chat").manifest["engines"][0] for _ in range(2))
+    assert again["requests"]["generated"] == 0 and "counted" in again["caveats"][0]
+
+
+def test_the_served_model_can_judge(served, server):
+    run = served("engine.api_key_variable=MY_KEY")
+    rescore(run.folder, judge_model=MODEL)
+    assert run.manifest["cells"][0]["config"]["engine"]["api_key_variable"] == "MY_KEY"
+    assert pd.read_parquet(run.folder / "probes.parquet")["judge_score"].notna().any()

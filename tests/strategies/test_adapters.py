@@ -63,3 +63,16 @@ def test_their_calls_go_through_the_engine_and_are_charged(bench, reader):
     assert (run.summary["compaction_tokens_per_turn"] > 0).all() and run.summary["retention"].notna().all()
     assert run.manifest["engines"][0]["requests"]["asked"] == len(run.calls)
     assert run.probes.groupby("cell")["cause"].agg(lambda causes: causes.str.startswith("left out of").any()).all()
+
+
+@pytest.mark.parametrize("strategy", [LangChainSummary(), InspectSummary()], ids=["langchain", "inspect"])
+def test_each_summary_call_is_shown_the_last_summary_however_long_the_replies(strategy):
+    talk = history(*(text for n in range(24) for text in (f"question {n}", "word " * (60 + 70 * (n % 4)))), "last")
+    stage = Stage(strategy, 1024, 128, model=lambda call: "It turned. " * 30).observe(talk)
+    assert len(stage.calls) > 5 and all("It turned." in str(call.messages) for call in stage.calls[1:])
+
+
+@pytest.mark.parametrize("strategy", [InspectTrim(), InspectSummary()], ids=["trim", "summary"])
+def test_one_huge_message_does_not_cost_inspect_its_pinned_first(strategy):
+    talk = history(TALK[0].content, "Fine.", *chatter(30), "word " * 800, "Fine.", *chatter(2), "Which walrus?")
+    assert Stage(strategy, 1024, 128, model=lambda call: "It turned.").observe(talk).build()[1] == talk[0]

@@ -6,7 +6,7 @@ import json
 import openai
 import pytest
 
-from strategies import Estimator, Hierarchical, Memory, Noop, SlidingWindow, Summarization
+from strategies import Estimator, Hierarchical, Hybrid, Memory, Noop, SlidingWindow, Summarization, WindowOverflowError
 from tests.mock_server import mock_server
 from tests.support import MODEL, STRATEGIES, Reader, built, chat_tokenizer, chatter, doc_example, history
 
@@ -52,6 +52,7 @@ def test_the_example_in_the_docs(server, monkeypatch):
 def test_a_restored_state_goes_on_as_the_saved_one_does(name, server):
     lockers = [text for n in range(40) for text in (f"I decided that my locker is L{n:03}.", "Fine.")]
     talk = history(*lockers, "Which locker?") if "overflow" in name else TALK
+    talk = talk[:9] if name == "noop" else talk
     unbroken = memory_for(built(name), server, talk[:-4])
     unbroken.build()
     unbroken.add(talk[-4].to_dict())
@@ -95,6 +96,21 @@ def test_an_async_client_and_a_server_with_only_response_format(server):
     assert not any("structured_outputs" in body for body in server.bodies)
 
 
+def test_overlapping_builds_are_refused(server):
+    async def twice():
+        async with openai.AsyncOpenAI(base_url=server.url, api_key="none") as server.client:
+            memory = memory_for(Summarization(), server, TALK)
+            return await asyncio.gather(memory.abuild(), memory.abuild(), return_exceptions=True)
+
+    first, second = asyncio.run(twice())
+    assert first[-1]["content"] == "Which walrus?" and isinstance(second, RuntimeError)
+
+
+def test_half_an_emoji_can_be_saved(server):
+    memory = memory_for(Noop(), server, history("hello \ud83d"))
+    assert "hello ?" in memory.save() and memory.build()[-1]["content"] == "hello ?"
+
+
 def test_after_a_real_overflow_summarization_cuts_earlier(server):
     memory = memory_for(Summarization(), server, TALK[:17], Estimator(6))
     assert len(memory.build()) > len(memory.build(overflowed=True)) == 2
@@ -107,6 +123,14 @@ def test_mistakes_are_named(server):
         memory_for(SlidingWindow(10), server)
     with pytest.raises(ValueError, match="saved by Noop"):
         memory_for(SlidingWindow(60), server).restore(memory_for(Noop(), server).save())
+    with pytest.raises(WindowOverflowError, match="window of 480"):
+        memory_for(Noop(), server, TALK).build()
+    with pytest.raises(WindowOverflowError, match="can't make"):
+        memory_for(SlidingWindow(60), server, TALK).build(overflowed=True)
+    other = memory_for(Hybrid("another"), server)
+    other.restore(memory_for(Hybrid(), server, TALK[:1]).save())
+    with pytest.raises(ValueError, match="saved with the embedder"):
+        other.build()
     with pytest.raises(ValueError, match="must be text"):
         memory_for(Noop(), server).add({"role": "user", "content": [{"type": "image_url"}]})
 

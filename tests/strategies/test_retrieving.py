@@ -71,6 +71,19 @@ def test_hybrid_keeps_its_tail_for_chatter_and_follow_ups(message):
     assert "11111" not in retrieved(context) and sum(m.position is not None for m in context) > 6
 
 
+def test_hybrid_keeps_a_long_reply_that_the_question_points_at():
+    letter = "Dear neighbour, " + "the hedge is tall. " * 36
+    talk = history(
+        "My sister can translate French.",
+        "Good.",
+        *chatter(16),
+        "Draft a letter.",
+        letter,
+        "Translate that into French?",
+    )
+    assert talk[-2] in Stage(Hybrid()).observe(talk).build()
+
+
 def test_hybrid_takes_an_excerpt_of_a_result_that_could_never_fit():
     rows = [{"city": "Narvik" if n == 70 else "Bergen", "parcel": 50000 + n} for n in range(120)]
     found = retrieved(
