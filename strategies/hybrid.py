@@ -21,6 +21,7 @@ CROWDING = 120  # over the budget: the share of the best relevance below which a
 REAL_QUESTION = 1 / 3  # of a message
 LEAST_FETCH, LAST_EXCHANGE, FOLLOWED_UP = 0.1, 0.25, 0.8  # of the room
 LONG_REPLY_CHARS = 500  # such a reply is found by its words and by its request, which saves most of the embedding
+RESULT_TERMS = 12  # a result is scored as if this short: one row among thousands is still a match
 MOST_MENTIONS, _FIRST_PERSON = 3, re.compile(r"\b(i|me|my|we|our)\b", re.IGNORECASE)
 
 
@@ -57,7 +58,8 @@ class Hybrid:
         for new in state.unread:
             passages = passages.plus(self._passage(new, host))
         if host.size(tail) > (host.limit(self.tail_share) if state.fired else host.budget):
-            tail = newest_share(tail, self.tail_share / 2, host)
+            halved, last = newest_share(tail, self.tail_share / 2, host), _last_exchange(tail, host)
+            tail = last if len(last) > len(halved) and host.size(last) <= host.limit(FOLLOWED_UP) else halved
         if evicted := len(tail) < len(state.tail):
             host.record("compaction")
         return Remembered(self.embedder, passages, (), tail, state.fired or evicted)
@@ -89,7 +91,9 @@ class Hybrid:
         vector = b"" if wordy or not message.text else host.embed(self.embedder, message.text)
         # What people say of themselves, and what a tool returned, is what they ask about later.
         mentions = MOST_MENTIONS if message.role == "tool" else len(_FIRST_PERSON.findall(message.text))
-        return replace(passage_of(message, host), vector=vector, worth=1 + min(mentions, MOST_MENTIONS) / 2)
+        passage = passage_of(message, host)
+        length = min(passage.length, RESULT_TERMS) if message.role == "tool" else passage.length
+        return replace(passage, length=length, vector=vector, worth=1 + min(mentions, MOST_MENTIONS) / 2)
 
 
 def _relevance(passages: list[Passage], request: int) -> NDArray[np.float64]:

@@ -4,7 +4,7 @@ defaults:
   - override /engine: vllm
 
 scale: cpu
-model: HuggingFaceTB/SmolLM2-135M-Instruct
+model: HuggingFaceTB/SmolLM2-360M-Instruct
 window: 1024
 conversation_tokens: 2400
 fetch_sample: 0.02
