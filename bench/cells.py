@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -11,7 +12,7 @@ from bench.data.conversation import Conversation, Probe, starts_turn
 from bench.data.dataset import Dataset
 from bench.engines.choice import choose_engine
 from bench.errors import UserError
-from bench.model import Model, describe_model
+from bench.model import Model, describe_model, latest_revision
 from bench.replay.controls import Blind, Control, Full
 from bench.scoring import scorer_named
 from strategies import Message, MessageCount, Messages, Strategy, lift
@@ -31,6 +32,7 @@ class Cell:
     dataset: Dataset
     strategy: Strategy[Any] | Control
     settings: dict[str, Any]  # the strategy's, with nothing left to resolve
+    embedder_revision: str | None = None
     longest: int = 0  # a control's longest request
     skipped: str = ""
     error: str = ""
@@ -70,6 +72,10 @@ def plan(jobs: Sequence[Job]) -> list[Cell]:
         if (model_key := repr((config.model, config.revision, config.template))) not in models:
             models[model_key] = describe_model(config.model, config.revision, config.template)
         cells.append(_cell(name, job, engine, models[model_key], datasets[data_key]))
+    revision_of = cache(latest_revision)
+    for cell in cells:
+        if embedder := _embedder(cell.settings):
+            cell.embedder_revision = revision_of(embedder)
     for group in grouped(cells, lambda cell: id(cell.dataset)):
         _survey(group)
     return cells
@@ -133,6 +139,13 @@ def _cell(name: str, job: Job, engine: str, model: Model, dataset: Dataset) -> C
         if strategy.needs_model and engine == "none":
             raise UserError(f"strategy={job.strategy} needs a model, and engine=none has none")
     return Cell(name, job, engine, model, dataset, strategy, settings)
+
+
+def _embedder(settings: dict[str, Any]) -> str | None:
+    """hybrid's, also where another strategy hands over to it."""
+    if str(settings.get("_target_")).startswith("strategies.") and "embedder" in settings:
+        return str(settings["embedder"])
+    return next(filter(None, (_embedder(value) for value in settings.values() if isinstance(value, dict))), None)
 
 
 def _resolved(settings: dict[str, Any], fitting_count: Callable[[], int]) -> dict[str, Any]:

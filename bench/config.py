@@ -58,6 +58,7 @@ class LatencyConfig(Settings):
 
 class ReportConfig(Settings):
     metric: Literal["early_recall", "recall"] = "early_recall"
+    transcripts: Literal["all", "planted", "none"] = "all"
     max_tokens_per_turn: PositiveFloat | None = None
     max_ttft_p95_ms: PositiveFloat | None = None
     max_replies_cut: Share | None = None

@@ -40,6 +40,7 @@ def _describe_cell(cell: Cell) -> dict[str, Any]:
         "error": cell.error,
         "engine": cell.engine,
         "model_revision": cell.model.revision,
+        "embedder_revision": cell.embedder_revision,
         "template_sha256": hashlib.sha256(cell.model.tokenizer.template.source.encode()).hexdigest(),
         "scoring_version": SCORING_VERSION,
         "data": {"name": cell.dataset.name, **vars(census)},

@@ -1,7 +1,8 @@
 """What can be known of a model without its weights."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -24,19 +25,34 @@ class Model:
 
 def describe_model(name: str, revision: str | None, template_options: Mapping[str, Any]) -> Model:
     from transformers import AutoTokenizer, PretrainedConfig
-    from transformers.utils import cached_file
 
-    try:
-        folder = Path(cached_file(name, "config.json", revision=revision)).parent
-        local = Path(name).is_dir()
+    with _reading(name):
+        folder, revision = _located(name, revision)
         config, _ = PretrainedConfig.get_config_dict(folder)
-        tokenizer = AutoTokenizer.from_pretrained(name, revision=None if local else folder.name, mistral_format=False)
+        pinned = None if Path(name).is_dir() else revision
+        tokenizer = AutoTokenizer.from_pretrained(name, revision=pinned, mistral_format=False)
         counter = ChatTokenizer(tokenizer, **template_options)
+    return Model(name, revision, _limit(config.get("text_config", config)), counter)
+
+
+def latest_revision(name: str) -> str:
+    with _reading(name):
+        return _located(name, None)[1]
+
+
+@contextmanager
+def _reading(name: str) -> Iterator[None]:
+    try:
+        yield
     except (OSError, ValueError, TypeError) as error:
         raise UserError(f"can't read the model {name}: {error}") from error
-    return Model(
-        name, _fingerprint(folder) if local else folder.name, _limit(config.get("text_config", config)), counter
-    )
+
+
+def _located(name: str, revision: str | None) -> tuple[Path, str]:
+    from transformers.utils import cached_file
+
+    folder = Path(cached_file(name, "config.json", revision=revision)).parent
+    return folder, _fingerprint(folder) if Path(name).is_dir() else folder.name
 
 
 def _limit(config: Mapping[str, Any]) -> int | None:

@@ -68,7 +68,7 @@ def _merged(manifests: list[dict[str, Any]]) -> dict[str, Any]:
     """The first shard's, which timed the cells, with what any other had to add."""
     first = manifests[0]
     for cell, *others in zip(*(manifest["cells"] for manifest in manifests), strict=True):
-        for key in ("data", "model_revision", "template_sha256", "engine"):
+        for key in ("data", "model_revision", "embedder_revision", "template_sha256", "engine"):
             if any(other[key] != cell[key] for other in others):
                 raise UserError(f"the shards differ in their {key.replace('_', ' ')}, so they can't be merged")
         for key in ("error", "skipped"):

@@ -32,6 +32,7 @@ store: true  # keep responses in the cache folder, for reruns and resuming
 
 report:
   metric: early_recall  # or recall: what the verdict ranks by
+  transcripts: all  # or planted, or none: whose conversations the report may quote
   max_tokens_per_turn: null  # limits that the winner must meet
   max_ttft_p95_ms: null
   max_replies_cut: null

@@ -43,6 +43,7 @@ def quick_report(monkeypatch):
         (f"system_prompt='{'word,' * 600}'", "system prompt"),
         ("engine=none strategy=summarization", "strategy=summarization needs a model"),
         ("engine=none strategy=selective strategy.judge=model", "strategy=selective needs a model"),
+        ("strategy=hybrid strategy.embedder=./absent/folder", "can't read the model ./absent/folder"),
         ("dataset.limit=null", "dataset.limit"),
         ("dataset.kinds=[nmae]", "nmae"),
         ("dataset=chat", "dataset.path"),
@@ -196,6 +197,18 @@ def test_report_merges_runs_and_sets_models_side_by_side(bench, tmp_path, capsys
 def test_a_sweep_over_seeds_gets_a_verdict_for_each(tmp_path, quick_report):
     assert main(["run", "-m", *NONE, "strategy=count,sliding", "seed=0,1", f"out={tmp_path}"]) == 0
     assert (tmp_path / "report.html").read_text().count("<h2>Verdict") == 2
+
+
+def test_a_report_for_sharing_quotes_no_conversation(bench, labelled, reader, tmp_path, quick_report):
+    own, generated = bench("strategy=sliding,summarization", *labelled()), bench(*NONE, "strategy=sliding")
+
+    def shared(run, transcripts):
+        out = tmp_path / f"{run.folder.name}-{transcripts}"
+        assert main(["report", str(run.folder), "--out", str(out), "--transcripts", transcripts]) == 0
+        return b"".join(path.read_bytes() for path in out.rglob("*") if path.is_file())
+
+    assert b"walrus" in shared(own, "all") and not re.search(b"walrus|round and round", shared(own, "planted"))
+    assert b"planted-0-0" in shared(generated, "planted") and b"planted-0-0" not in shared(generated, "none")
 
 
 def test_a_sweep_over_models_frees_each_before_it_loads_the_next(bench, monkeypatch):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from bench.analysis.results import Results
-from bench.analysis.statistics import Estimate, share
+from bench.analysis.statistics import Estimate, gaps_to_best, share
 
 ENOUGH_EARLY = 30  # conversations
 
@@ -39,6 +39,12 @@ class Measure:
 RECALL = Measure("recall", "correct")
 EARLY_RECALL = Measure("early_recall", "correct", early_only=True)
 RETENTION = Measure("retention", "kept")
+
+
+def leads(paired: pd.DataFrame, best: str) -> dict[str, Estimate]:
+    """One column's lead over each other, in a table from Measure.paired."""
+    conversations = paired.index.get_level_values("conversation").factorize()[0]
+    return gaps_to_best({name: paired[name] for name in paired.columns}, best, conversations)
 
 
 def overall(results: Results) -> Measure:

@@ -6,9 +6,9 @@ from typing import Any
 
 import pandas as pd
 
-from bench.analysis.measures import Measure, headline
+from bench.analysis.measures import Measure, headline, leads
 from bench.analysis.results import CellInfo, Results
-from bench.analysis.statistics import Estimate, conversations_needed, gaps_to_best
+from bench.analysis.statistics import Estimate, conversations_needed
 from bench.config import ReportConfig
 
 SMALL_LEAD = 0.02  # a smaller one is not worth the conversations that it would take to show
@@ -41,10 +41,7 @@ def decide(results: Results, summary: pd.DataFrame, options: ReportConfig) -> Ve
         return Verdict(measure, None, [], excluded, [nothing], warnings)
 
     best = ranked.index[0]
-    hits = measure.paired(results.probes)
-    gaps = gaps_to_best(
-        {name: hits[name] for name in ranked.index}, best, hits.index.get_level_values(0).factorize()[0]
-    )
+    gaps = leads(measure.paired(results.probes)[ranked.index], best)
     tied = [name for name, gap in gaps.items() if not gap.low > 0]
     sentences = _sentences(ranked, measure, gaps, tied)
     if not results.has_model:

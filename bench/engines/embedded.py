@@ -3,6 +3,7 @@
 import asyncio
 import json
 from collections import deque
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
@@ -35,6 +36,7 @@ class _Job:
 
 class TransformersEngine:
     isolates_cache = True
+    caveats: Sequence[str] = ()
 
     def __init__(
         self,
@@ -68,10 +70,6 @@ class TransformersEngine:
             "device": device,
             "dtype": str(self._model.dtype),
         }
-
-    @property
-    def caveats(self) -> list[str]:
-        return []
 
     async def generate(self, request: Request) -> Response:
         track = Track(list(request.ids), len(request.ids) + request.max_tokens)

@@ -1,5 +1,6 @@
 """An engine turns token ids into text. It never truncates and never applies a template."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -33,7 +34,7 @@ class Engine(Protocol):
     concurrency: int  # requests in flight that keep it, or each of its replicas, busy
 
     @property
-    def caveats(self) -> list[str]:
+    def caveats(self) -> Sequence[str]:
         """What the report should say of this engine's figures."""
 
     async def generate(self, request: Request) -> Response: ...

@@ -43,6 +43,7 @@ REMEDIES = {
 
 class VllmEngine:
     isolates_cache = True
+    caveats: Sequence[str] = ()
 
     def __init__(self, model: Model, lengths: Sequence[int], log: Path, **arguments: Any) -> None:
         """Makes room for the first of `lengths` that memory allows."""
@@ -70,10 +71,6 @@ class VllmEngine:
             "dtype": str(self.llm.model_config.dtype),
             "arguments": _affecting_output(arguments),
         }
-
-    @property
-    def caveats(self) -> list[str]:
-        return []
 
     async def generate(self, request: Request) -> Response:
         from vllm.inputs.engine import tokens_input

@@ -68,6 +68,11 @@ class Section:
         return list(dict.fromkeys(lines))
 
     @property
+    def shows_transcripts(self) -> bool:
+        generated = self.results.cells[0].config["dataset"]["_target_"] == "bench.data.planted.Planted"
+        return self.options.transcripts == "all" or (self.options.transcripts == "planted" and generated)
+
+    @property
     def latency_caveat(self) -> str:
         shared = any(not cell.engine.get("isolates_cache", True) for cell in self.results.cells)
         return SHARED_CACHE if shared and len(self.results.latency) else ""

@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from bench.analysis.losses import losses
 from bench.analysis.verdict import pareto_front
 from bench.report.section import Section
 
@@ -40,6 +41,20 @@ def leaderboard(section: Section) -> Table:
             "standing": standing,
         },
     )
+
+
+def beaten(section: Section) -> Table:
+    rows = [
+        [
+            loss.kind,
+            f"{loss.probes:,}",
+            f"{loss.own:.0%}",
+            f"{loss.own + loss.lead.value:.0%}",
+            loss.rival + ("" if loss.lead.low > 0 else " (may be chance)"),
+        ]
+        for loss in losses(section.results, section.verdict, section.measure)
+    ]
+    return Table(["kind of question", "probes", f"its {section.measure.label}", "highest", "held by"], rows)
 
 
 def answers(section: Section) -> Table:

@@ -53,7 +53,7 @@ def write_report(sections: Sequence[Section], folder: Path) -> Path:
         {
             "section": section,
             "plots": _plots(section, folder / "plots", f"{number}-" if len(sections) > 1 else ""),
-            "viewer": viewer_data(section, 1 / len(sections)),
+            "viewer": viewer_data(section, 1 / len(sections)) if section.shows_transcripts else None,
             "colours": {
                 n: looks(section.summary["strategy"])[s]["color"] for n, s in section.summary["strategy"].items()
             },

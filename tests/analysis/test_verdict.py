@@ -4,6 +4,7 @@ from bench.analysis.results import load
 from bench.analysis.verdict import pareto_front
 from bench.config import ReportConfig
 from bench.report.section import Section
+from bench.report.tables import beaten
 from tests.support import chatter, history, write_lines
 
 NONE = ["engine=none", "dataset.tokens=2000", "window=640"]
@@ -36,6 +37,17 @@ def test_a_small_lead_is_a_tie_with_the_conversations_needed(bench):
 def test_one_conversation_cannot_tell(bench):
     verdict = section(bench(*NONE, "strategy=count,selective", "dataset.limit=1")).verdict
     assert verdict.tied and "One conversation" in " ".join(verdict.sentences)
+
+
+def test_the_kinds_on_which_the_best_cell_is_beaten(bench, tmp_path):
+    messages = [m.to_dict() for m in history("It opens. " * 50, "Fine.", *chatter(30))]
+    kinds = {"opening": [0], "recent": [45, 47], "latest": [61]}
+    probes = [{"question": "What?", "answer": "x", "evidence": [i], "kind": k} for k, at in kinds.items() for i in at]
+    path = write_lines(tmp_path / "l.jsonl", *[{"messages": messages, "probes": probes}] * 8)
+    cells = ["strategy=sliding,head_tail,count,oracle", "window=512"]
+    found = section(bench("engine=none", *cells, "dataset=chat", f"dataset.path={path}"))
+    assert found.verdict.best.name == "sliding"
+    assert beaten(found).rows == [["opening", "8", "0%", "100%", "head_tail"]]
 
 
 def test_warnings(bench, reader):

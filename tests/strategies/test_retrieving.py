@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from dataclasses import replace
@@ -121,3 +122,4 @@ def test_embedding_is_paid_for_in_the_latency_pass(bench, reader, monkeypatch):
     monkeypatch.setattr("bench.replay.latency.embed", lambda model, text: timed.append(text) or embed(model, text))
     run = bench("strategy=hybrid", "dataset.limit=1", "latency.turns=3")
     assert len(timed) >= 2 * len(run.latency) == 6 and run.summary.loc["hybrid", "retention"] > 0.9
+    assert re.fullmatch("[0-9a-f]{40}", run.manifest["cells"][0]["embedder_revision"])
