@@ -21,6 +21,7 @@ STOP_WORDS = frozenset(
 )
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # scripts that are searched by pairs of characters
 _WORD = re.compile(rf"([{_UNSPACED}]+)|((?:[^\W_{_UNSPACED}]|[\u0300-\u036f\u0900-\u0963\u0981-\u0dff])+)")
+_JSON_ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})|\\[nrt]")  # as tools write accents and line ends
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +64,7 @@ def _passage(line: Line, host: Host) -> Passage:
 
 def terms_of(text: str) -> Counter[str]:
     terms: list[str] = []
+    text = _JSON_ESCAPE.sub(lambda escape: chr(int(escape[1] or "20", 16)), text)
     for run, word in _WORD.findall(text.casefold()):
         if run:
             terms += [*run, *(run[i : i + 2] for i in range(len(run) - 1))]

@@ -48,6 +48,11 @@ def test_terms_are_stemmed_and_unspaced_scripts_are_paired():
     )
 
 
+def test_a_result_in_escaped_json_has_the_terms_of_its_text():
+    text = "Tromsø\nNarvik\t東京 🙂"
+    assert terms_of(json.dumps(text)) == terms_of(text)
+
+
 @pytest.mark.parametrize("strategy", [BM25(), Hybrid()], ids=["bm25", "hybrid"])
 def test_an_old_and_a_new_value_arrive_in_order_just_before_the_question(strategy):
     told = ("My locker is 11111.", "Fine.", *chatter(3), "I was moved to locker 22222.", "Fine.")
