@@ -148,7 +148,9 @@ async def _replay_all(
             replays = [
                 start(cell, conversation, timeline, (number, i)) for i, cell in enumerate(group) if not cell.error
             ]
-            in_flight.append((len(replays) * max(len(conversation.messages), 50), asyncio.gather(*replays)))
+            together = asyncio.gather(*replays)
+            together.add_done_callback(asyncio.Future.exception)  # when a run stops, only its first error is news
+            in_flight.append((len(replays) * max(len(conversation.messages), 50), together))
             while in_flight and (not dispatcher or sum(size for size, _ in in_flight) > MESSAGES_IN_FLIGHT):
                 await record_oldest()
     while in_flight:

@@ -1,5 +1,8 @@
+import gc
+import itertools
 import json
 import re
+import signal
 import sys
 import weakref
 from pathlib import Path
@@ -179,6 +182,15 @@ def test_an_engine_fault_stops_the_run_and_the_same_command_resumes(bench, reade
     assert main(command) == 0 and not set(finished) & set(reader.requests)
     uninterrupted = bench(*overrides, "store=false").probes
     assert pd.read_parquet(tmp_path / "resumed/probes.parquet").astype(str).equals(uninterrupted.astype(str))
+
+
+@pytest.mark.parametrize(("stop", "status"), [(lambda: signal.raise_signal(signal.SIGINT), 130), (lambda: 1 / 0, 2)])
+def test_a_stopped_run_leaves_no_tracebacks(stop, status, reader, tmp_path, caplog):
+    answered = itertools.count()
+    reader.rule = lambda text, request: stop() if next(answered) == 1 else None
+    assert main(["run", "strategy=sliding,summarization", f"model={MODEL}", f"out={tmp_path}"]) == status
+    gc.collect()
+    assert not [record for record in caplog.records if record.name == "asyncio"]
 
 
 def test_report_merges_runs_and_sets_models_side_by_side(bench, tmp_path, capsys, quick_report):
