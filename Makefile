@@ -25,7 +25,7 @@ sweep: install  ## Sweep the buffer size at window 4,096
 	.venv/bin/ctxbench run experiment=sweep $(ARGS)
 
 test: install  ## Run the tests
-	.venv/bin/pytest -q $(ARGS)
+	OMP_NUM_THREADS=1 .venv/bin/pytest -q -n 2 $(ARGS)
 
 test-vllm: .venv-vllm/installed  ## Test against real vLLM, on the CPU
 	.venv-vllm/bin/pytest -q tests/vllm $(ARGS)
