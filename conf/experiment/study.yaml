@@ -4,7 +4,7 @@ defaults:
   - override /engine: vllm
 
 scale: cpu
-model: HuggingFaceTB/SmolLM2-360M-Instruct
+model: HuggingFaceTB/SmolLM2-135M-Instruct
 window: 1024
 conversation_tokens: 2400
 fetch_sample: 0.02
@@ -18,4 +18,4 @@ sweeps:
   - strategy=sliding,selective,hybrid buffer_tokens=64,256 dataset.limit=20
   - >-
     strategy=noop,count,count_fit,sliding,head_tail,block,masking,summarization,hierarchical,selective,bm25,hybrid,langchain_trim,langchain_summary,inspect_trim,inspect_summary,oracle,blind
-    dataset=locomo dataset.path=null dataset.limit=2 dataset.max_probes=100
+    dataset=locomo dataset.path=null dataset.limit=3 dataset.max_probes=100
