@@ -1,0 +1,114 @@
+# Model-written test data: every message here was invented by a language model.
+facts:
+  - {say: "hab mir ein neues fahrradschloss geholt, kombi ist 7392. wie oft muss man eigentlich die kette ölen", reply: "Etwa alle 200 Kilometer und nach jeder längeren Regenfahrt.", ask: "steh vorm bahnhof und krieg mein rad nicht los, wie waren die zahlen?", value: "7392"}
+  - {say: "Beim Jugendamt ist jetzt eine Frau Wendelborn für uns zuständig, die vorige ist in Rente gegangen.", reply: "Bei so einem Wechsel lohnt es sich, den bisherigen Stand kurz schriftlich zusammenzufassen.", ask: "Schreib bitte eine Mail an unsere Sachbearbeiterin beim Jugendamt, dass die Unterlagen unterwegs sind.", value: "Wendelborn"}
+  - {say: "Wir zahlen inzwischen 865 Euro kalt, und dafür zieht es auch noch durch jedes Fenster.", reply: "Undichte Fenster können ein Mangel sein. Melde das am besten schriftlich.", ask: "Der Vermieter will acht Prozent mehr. Wo landen wir dann?", value: "865"}
+  - {say: "War ein chaotisches Wochenende, erst Stau, dann Regen, und dann musste ich auch noch in die Notaufnahme, weil im Kuchen Walnüsse waren und ich die überhaupt nicht vertrage. Na ja, alles wieder gut.", reply: "Was für ein Schreck. Lass dich beraten, ob ein Notfallset für dich sinnvoll ist.", ask: "Kann ich bedenkenlos Waldorfsalat bestellen?", value: "Walnüsse"}
+  - {say: "Unser Buildserver heißt übrigens kranich-04, der alte wurde letzte Woche abgeschaltet.", reply: "Dann prüf am besten, ob noch Skripte auf die alte Maschine zeigen.", ask: "Gib mir den ssh-Befehl für den Buildserver, Benutzer ist deploy.", value: "kranich-04"}
+  - {say: "Abgabe der Masterarbeit ist am 17. Februar und ich hab noch nicht mal den Methodenteil.", reply: "Der Methodenteil ist ein guter Einstieg, weil du nur beschreibst, was du gemacht hast.", ask: "Mach mir einen Rückwärtsplan bis zur Abgabe.", value: "17. Februar"}
+  - {say: "meine schwester hat seit neuestem das töpfern für sich entdeckt und redet von nichts anderem mehr", reply: "Schön, wenn jemand so für etwas brennt.", ask: "was könnte ich meiner schwester für ihr hobby schenken?", value: "töpfern"}
+  - {say: "Die Ferienwohnung ist gebucht, es wird Zinnowitz. Braucht man an der Küste eigentlich überall eine Kurkarte?", reply: "In den meisten Seebädern ja. Oft bekommst du sie direkt bei der Unterkunft.", ask: "Beschreib mir die Zugverbindung von Leipzig zu unserem Urlaubsort.", value: "Zinnowitz"}
+  - {say: "Laut Labor liegt mein Ferritin bei 11 ng/ml, kein Wunder, dass ich dauernd müde bin.", reply: "Das ist niedrig und kann Müdigkeit erklären. Ursache und Behandlung solltest du ärztlich klären.", ask: "Wie hoch war noch mal mein Ferritin?", value: "11 ng/ml"}
+  - {say: "Die Fahrzeugpapiere hab ich vor dem Umzug in den Nähkasten gelegt, damit sie nicht in irgendeinem Karton verschwinden.", reply: "Gute Idee, Wichtiges getrennt zu transportieren.", ask: "Morgen ist TÜV und ich finde den Schein nirgends.", value: "Nähkasten"}
+  - {say: "Meine Kundennummer beim Stromanbieter ist 40-55821, die Hotline fragt jedes Mal dreimal danach.", reply: "Schriftlich geht es oft schneller, und du hast gleich einen Nachweis.", ask: "Setz mir eine Kündigung für den Stromvertrag auf, mit allem, was reingehört.", value: "40-55821"}
+  - {say: "Unser Kater Fridolin hat heute Nacht schon wieder den Vorhang runtergeholt.", reply: "Eine Spielrunde vor dem Schlafengehen dämpft oft die nächtliche Energie.", ask: "Entwirf einen Aushang für die Nachbarschaft, unser Stubentiger ist seit gestern weg.", value: "Fridolin"}
+  - {say: "Bevor ich in die IT gewechselt bin, war ich zwölf Jahre Hebamme. Schichtdienst vermisse ich kein bisschen.", reply: "Das ist ein großer Wechsel. Ruhe unter Druck bringst du dann sicher mit.", ask: "Formuliere zwei Sätze für mein Profil, die meinen früheren Beruf als Stärke zeigen.", value: "Hebamme"}
+  - {say: "die tiefgarage bei uns hat nur 1,92 m durchfahrtshöhe, wer plant sowas", reply: "Ältere Garagen wurden oft für deutlich kleinere Autos gebaut.", ask: "passt ein zwei meter hoher bulli bei uns in die tiefgarage?", value: "1,92"}
+  - {say: "Kurz zum Hintergrund: Wir sind ein kleines Team, halb remote, ziemlich viel Altlasten, und produktiv läuft immer noch Django 3.2. Wie überzeugt man die Chefin von einem Aufräum-Sprint?", reply: "Am besten mit Zahlen: verlorene Stunden, Ausfälle und fehlende Sicherheitsupdates.", ask: "Gibt es die asynchronen ORM-Methoden in unserer Version schon?", value: "Django 3.2"}
+  - {say: "Im Hochbeet wächst dieses Jahr nur Mangold, alles andere haben die Schnecken geholt.", reply: "Ärgerlich. Ein Schneckenzaun kann in der nächsten Saison helfen.", ask: "Heute wird geerntet, ich bräuchte ein schnelles Rezept dafür.", value: "Mangold"}
+  - {say: "Zur Hochzeit haben jetzt endgültig 94 Leute zugesagt, uns beide mitgezählt.", reply: "Dann könnt ihr dem Catering ja Bescheid geben.", ask: "Wie viele Achtertische brauchen wir?", value: "94"}
+  - {say: "Mein Sohn geht seit August in die Kita Wirbelwind, die Eingewöhnung lief erstaunlich gut.", reply: "Das freut mich. Kleine Rückschritte nach ein paar Wochen sind trotzdem normal.", ask: "Ich brauche eine Abholvollmacht für die Oma, mit dem Namen der Einrichtung.", value: "Wirbelwind"}
+  - {say: "Mein Opa hat panische Angst vor Tunneln, das war schon früher auf jeder Urlaubsfahrt Thema.", reply: "Solche Ängste sind verbreitet und halten sich oft lange.", ask: "Worauf muss ich bei der Route achten, wenn ich mit Opa nach Südtirol fahre?", value: "Tunneln"}
+  - {say: "statistikklausur ist diesmal in hörsaal C218, nicht im audimax. kannst du mir kurz varianz erklären", reply: "Die Varianz ist die mittlere quadrierte Abweichung vom Mittelwert, also ein Maß für die Streuung.", ask: "in welchen hörsaal muss ich zur klausur?", value: "C218"}
+  - {say: "Nach langem Hin und Her ist das Brautjungfernkleid jetzt türkis, ich wurde überstimmt.", reply: "Immerhin ist die Entscheidung gefallen.", ask: "Schlag mir Schuhe und Schmuck vor, die farblich zu meinem Outfit für die Trauung passen.", value: "türkis"}
+  - {say: "Den Zuschlag für den Messestand hat die Firma Holtkötter bekommen, die waren als Einzige im Budget.", reply: "Dann haltet Aufbauzeiten und Leistungsumfang gleich schriftlich fest.", ask: "Wer baut noch gleich unseren Messestand?", value: "Holtkötter"}
+  - {say: "In der neuen Wohnung liegt überall Kork, hatte ich vorher noch nie. Läuft sich aber angenehm.", reply: "Ja, das Material ist fußwarm und schluckt Schall.", ask: "Darf ich da mit dem Dampfreiniger drüber?", value: "Kork"}
+  - {say: "Der Bug mit den doppelten Rechnungen läuft bei uns unter FIN-2087, ich sitze seit Dienstag dran.", reply: "Bei Duplikaten würde ich zuerst nach Wiederholungen ohne Idempotenzschlüssel suchen.", ask: "Fix ist fertig. Schreib die Commit-Message mit Verweis aufs Ticket.", value: "FIN-2087"}
+instructions:
+  - {say: "Lass die Ausrufezeichen weg.", reply: "Mache ich.", ask: "Schreib eine Einladung zum Sommerfest.", value: "Ausrufezeichen"}
+  - {say: "Ab jetzt bitte höchstens drei Sätze pro Antwort.", reply: "In Ordnung, ich fasse mich kurz.", ask: "Wie funktioniert die gesetzliche Rente?", value: "drei Sätze"}
+  - {say: "Bei uns im Verein gilt: In allen Texten wird mit Doppelpunkt gegendert.", reply: "Alles klar, daran halte ich mich.", ask: "Wir suchen noch Leute für den Getränkestand, mach mal einen Aufruf.", value: "Doppelpunkt"}
+  - {say: "tests immer mit vitest, nix anderes", reply: "Okay, das nehme ich dafür.", ask: "ich will absichern, dass parseDatum bei leerem string einen fehler wirft", value: "vitest"}
+  - {say: "Danke, das passt so. Ach ja, ich wohne in der Schweiz, nenn mir Preise also grundsätzlich in Franken.", reply: "Gern, das berücksichtige ich.", ask: "Was kostet ungefähr eine brauchbare Waschmaschine?", value: "Franken"}
+  - {say: "Mir ist es lieber, wenn du ohne Anglizismen auskommst.", reply: "Gut, ich bleibe bei deutschen Wörtern.", ask: "Wie bereite ich mich auf ein Vorstellungsgespräch per Video vor?", value: "Anglizismen"}
+  - {say: "Schlag mir nie Rezepte vor, für die man einen Backofen braucht, ich hab keinen.", reply: "Verstanden, wir bleiben bei Topf und Pfanne.", ask: "Was mache ich mit einem Kilo Kartoffeln und etwas Käse?", value: "Backofen"}
+  - {say: "Vergleiche will ich als Tabelle sehen, Fließtext überfliege ich eh nur.", reply: "Geht klar, so stelle ich sie dar.", ask: "Leasing oder Kauf, was spricht jeweils wofür?", value: "Tabelle"}
+  - {say: "Ich ziehe im Herbst nach Utrecht. Häng an jede Antwort eine passende Vokabel auf Niederländisch an.", reply: "Gern, ab der nächsten Frage bekommst du jedes Mal eine.", ask: "Wie entkalke ich den Wasserkocher?", value: "Niederländisch"}
+  - {say: "Variablen heißen bei uns durchgehend in snake_case, auch im Frontend.", reply: "Notiert, ich benenne sie entsprechend.", ask: "Schreib eine JS-Funktion, die den Bruttopreis berechnet.", value: "snake_case"}
+  - {say: "bitte keine flugreisen vorschlagen, egal wohin, das hab ich mir abgewöhnt", reply: "Okay, ich plane nur über Land und Wasser.", ask: "wie komm ich am besten von köln nach barcelona", value: "flugreisen"}
+  - {say: "Wenn du dir bei etwas nicht sicher bist, schreib künftig ungeprüft dahinter.", reply: "Einverstanden, ich kennzeichne solche Stellen.", ask: "Wie viele Einwohner hatte Augsburg um 1500?", value: "ungeprüft"}
+  - {say: "Meine Tochter liest hier mit. Erklärungen sollten deshalb für eine Drittklässlerin verständlich sein.", reply: "Gern, ich erkläre alles schön einfach.", ask: "Warum gibt es Ebbe und Flut?", value: "Drittklässlerin"}
+  - {say: "Unter jede geschäftliche Mail gehört mein Kürzel, also i. A. Brandhoff.", reply: "Das setze ich jeweils darunter.", ask: "Frag beim Lieferanten nach, wo die Paletten bleiben.", value: "i. A. Brandhoff"}
+  - {say: "Erwähne niemals Kalorien, das tut mir nicht gut.", reply: "Verstanden, das Thema lasse ich außen vor.", ask: "Ist Müsli ein vernünftiges Frühstück?", value: "Kalorien"}
+  - {say: "Wir haben im Büro umgestellt, Anleitungen bitte nur noch für LibreOffice.", reply: "Alles klar, ich richte mich danach.", ask: "Wie erstelle ich einen Serienbrief?", value: "LibreOffice"}
+filler:
+  - {say: "warum knackt holz im kamin", reply: "Eingeschlossenes Wasser und Harz verdampfen und sprengen dabei kleine Zellen auf."}
+  - {say: "Übersetz das ins Englische: Ich melde mich nächste Woche.", reply: "I'll be in touch next week."}
+  - {say: "Schreib mir eine Abwesenheitsnotiz.", reply: "Vielen Dank für Ihre Nachricht. Ich bin derzeit nicht im Büro und antworte nach meiner Rückkehr."}
+  - {say: "Kürzer.", reply: "Bin abwesend und melde mich danach."}
+  - {say: "und jetzt einmal in lustig", reply: "Mein Postfach und ich machen gerade eine Beziehungspause. Wir sind zuversichtlich."}
+  - {say: "Der ICE hatte heute 52 Minuten Verspätung, also quasi pünktlich.", reply: "Und knapp an der Entschädigung vorbei, die gibt es erst ab einer Stunde."}
+  - {say: "Heißt es wegen dem oder wegen des Wetters?", reply: "Standardsprachlich steht der Genitiv. Im Gespräch ist der Dativ aber üblich."}
+  - {say: "Ich vergesse immer, wann die Uhr umgestellt wird.", reply: "Jeweils am letzten Sonntag im März und im Oktober."}
+  - {say: "moin", reply: "Moin, was steht an?"}
+  - {say: "Was sind 19 Prozent von 250?", reply: "Das sind 47,5."}
+  - {say: "Kollege Jens hat heute 40 Minuten über seinen neuen Grill geredet.", reply: "Dann ist jetzt wenigstens eine Einladung fällig."}
+  - {say: "Ich finde ja, Spargel wird maßlos überschätzt.", reply: "Mutige These. Manche mögen vermutlich vor allem die Soße."}
+  - {say: "unterschied zwischen merge und rebase?", reply: "Merge führt zwei Verläufe zusammen. Rebase setzt deine Commits neu auf eine andere Basis und schreibt damit die Historie um."}
+  - {say: "Wer hat Effi Briest geschrieben?", reply: "Das war Theodor Fontane."}
+  - {say: "Worum geht's da grob?", reply: "Eine junge Frau heiratet einen viel älteren Baron. Jahre später fliegt eine Affäre auf, und die Gesellschaft verstößt sie."}
+  - {say: "Hab gerade zehn Minuten meine Brille gesucht. Sie war auf meinem Kopf.", reply: "Der Klassiker unter den Verstecken."}
+  - {say: "Kann man gekochte Nudeln einfrieren?", reply: "Ja, am besten bissfest und portionsweise."}
+  - {say: "Korrigier mal: Ich hoffe das ihr gut angekommen seit.", reply: "Ich hoffe, dass ihr gut angekommen seid."}
+  - {say: "Ich hab noch nie einen Tatort bis zum Ende geschafft.", reply: "Sonntagabend und Sofa sind auch eine schwierige Kombination."}
+  - {say: "Wie hoch ist die Zugspitze?", reply: "Sie ist 2962 Meter hoch."}
+  - {say: "docker sagt port is already allocated", reply: "Ein anderer Prozess oder Container belegt den Port. Schau zuerst mit docker ps nach."}
+  - {say: "jo war ein alter container", reply: "Dann stopp ihn, und der neue sollte starten."}
+  - {say: "Erzähl einen Flachwitz.", reply: "Was ist orange und geht über die Berge? Eine Wanderine."}
+  - {say: "Die Kugel Eis kostet in der Innenstadt jetzt 2,40. Ich fühle mich alt.", reply: "Eispreise sind der Inflationsindex, den alle im Kopf haben."}
+  - {say: "Was hilft gegen Schluckauf?", reply: "Kurz die Luft anhalten oder langsam kaltes Wasser trinken. Meist hört er von allein auf."}
+  - {say: "Hat sich erledigt.", reply: "Umso besser."}
+  - {say: "Nenn mir ein anderes Wort für nachhaltig.", reply: "Je nach Zusammenhang passen dauerhaft, umweltschonend oder langfristig."}
+  - {say: "draußen ist es seit tagen so grau, dass ich mittags das licht anmache", reply: "Selbst an trüben Tagen ist es im Freien viel heller als drinnen. Eine kleine Runde lohnt sich."}
+  - {say: "Was ist der Unterschied zwischen Bundestag und Bundesrat?", reply: "Der Bundestag wird vom Volk gewählt. Im Bundesrat sitzen Mitglieder der Landesregierungen."}
+  - {say: "Sortier das der Größe nach: 0,3 und 1/4 und 0,28", reply: "Aufsteigend sind das 1/4, dann 0,28, dann 0,3."}
+  - {say: "Sabine aus dem Chor behauptet, von nassen Haaren wird man krank. Stimmt das?", reply: "Erkältungen kommen von Viren. Nasse Haare allein reichen dafür nicht."}
+  - {say: "Dichte einen Zweizeiler über Kaffee.", reply: "Der Morgen graut, ich tu es auch, bis Kaffee wärmt mir Herz und Bauch."}
+  - {say: "Wollte eigentlich nur schnell Batterien kaufen, bin dann irgendwie in der Dekoabteilung gelandet und kam mit Kerzen, Servietten und einer Gießkanne raus. Batterien hab ich natürlich vergessen.", reply: "Die Ladenplanung hat also genau wie vorgesehen funktioniert."}
+  - {say: "Wie viel Trinkgeld gibt man in Italien?", reply: "Es wird nicht erwartet, zumal oft ein Coperto berechnet wird. Aufrunden ist eine nette Geste."}
+  - {say: "und in frankreich?", reply: "Dort ist die Bedienung im Preis enthalten. Man lässt gern ein paar Münzen auf dem Tisch."}
+  - {say: "Findest du nicht auch, dass Sprachnachrichten eine Zumutung sind?", reply: "Sie sparen vor allem der sendenden Seite Zeit. Doppelte Geschwindigkeit hilft ein wenig."}
+  - {say: "Wofür steht eigentlich GmbH?", reply: "Für Gesellschaft mit beschränkter Haftung."}
+  - {say: "wie dreh ich in python einen string um", reply: "Mit text[::-1] bekommst du ihn rückwärts."}
+  - {say: "Früher konnte ich alle Telefonnummern meiner Freunde auswendig.", reply: "Die aus der Kindheit sitzen oft bis heute, nur geht dort niemand mehr ran."}
+  - {say: "Sag das freundlicher: Das ist nicht meine Aufgabe.", reply: "Dafür bin ich leider nicht zuständig, ich helfe aber gern, die richtige Stelle zu finden."}
+  - {say: "Gehört ein Pizzakarton ins Altpapier?", reply: "Nur wenn er sauber ist. Mit Fett und Essensresten kommt er in den Restmüll."}
+  - {say: "3:0 geführt und dann noch unentschieden, ich fass es nicht", reply: "So ein Punkt fühlt sich an wie eine Niederlage."}
+  - {say: "Wann war der Westfälische Frieden?", reply: "Er wurde 1648 in Münster und Osnabrück geschlossen."}
+  - {say: "Bin kurz Wäsche aufhängen.", reply: "Bis gleich."}
+  - {say: "Woher kommt Muskelkater?", reply: "Vermutlich von winzigen Verletzungen in den Muskelfasern nach ungewohnter Belastung."}
+  - {say: "Hilft Dehnen dagegen?", reply: "Laut Studien kaum. Lockere Bewegung und Wärme empfinden viele als angenehm."}
+  - {say: "Auf dem Balkon gegenüber hängt immer noch ein Weihnachtsmann.", reply: "Irgendwann ist er einfach wieder früh dran."}
+  - {say: "Mach daraus eine Überschrift: Die Kantine hat jetzt länger geöffnet", reply: "Mehr Zeit fürs Mittagessen"}
+  - {say: "Was bedeutet Fehler 503?", reply: "Der Dienst ist vorübergehend nicht verfügbar, etwa wegen Wartung oder Überlastung."}
+  - {say: "Mein Nachbar hat sich für 3000 Euro einen Mähroboter gekauft, für ein Handtuch von Rasen.", reply: "Der Roboter hat dann immerhin sehr angenehme Arbeitszeiten."}
+  - {say: "erklär mir opportunitätskosten", reply: "Das ist der Nutzen der besten Alternative, auf die du verzichtest. Wer ins Kino geht, kann in der Zeit nicht jobben."}
+  - {say: "Kopf oder Zahl, entscheide du.", reply: "Ich nehme Zahl."}
+  - {say: "Ich müsste dringend den Keller ausmisten, aber das sage ich seit Jahren.", reply: "Fang mit einem einzigen Regalbrett an. Das ist in einer Viertelstunde geschafft."}
+  - {say: "Wie kriege ich Rotwein aus einem Hemd?", reply: "Sofort abtupfen und kalt ausspülen. Danach mit Gallseife vorbehandeln und waschen."}
+  - {say: "Gib mir einen Namen für unsere Kegelgruppe.", reply: "Wie wäre es mit Die Pudelkönige?"}
+  - {say: "nee, noch einen", reply: "Dann vielleicht Ruhige Kugel."}
+  - {say: "Schlafen Fische eigentlich?", reply: "Ja, sie haben Ruhephasen, nur meist ohne die Augen schließen zu können."}
+  - {say: "Merk dir eins: Montage sind einfach nicht mein Tag, haha.", reply: "Zum Glück ist danach fast eine Woche Ruhe davor."}
+  - {say: "screenshot am mac wie", reply: "Cmd+Shift+3 für den ganzen Bildschirm, Cmd+Shift+4 für einen Ausschnitt."}
+  - {say: "Ich habe gestern Momo wieder gelesen und fand es besser als als Kind.", reply: "Die grauen Herren versteht man mit eigenem Terminkalender eben anders."}
+  - {say: "Rechne 5 Meilen in Kilometer um.", reply: "Das sind gut 8 Kilometer."}
+  - {say: "Woher kommt der Ausdruck, nur Bahnhof zu verstehen?", reply: "Wahrscheinlich von Soldaten im Ersten Weltkrieg, die nur noch an die Heimfahrt dachten."}
+  - {say: "Der Drucker druckt nur, wenn jemand von der Technik danebensteht.", reply: "Der Vorführeffekt funktioniert leider in beide Richtungen."}
+  - {say: "Was ist die Ableitung von ln x?", reply: "Sie lautet 1/x."}
+  - {say: "und von ln(2x)", reply: "Ebenfalls 1/x, denn der Faktor kürzt sich durch die Kettenregel weg."}
+  - {say: "Heute 12.000 Schritte geschafft, ganz aus Versehen.", reply: "Die zählen genauso wie die geplanten."}
+  - {say: "Fass Faust in einem Satz zusammen.", reply: "Ein unzufriedener Gelehrter wettet mit dem Teufel und stürzt dabei eine junge Frau ins Unglück."}
+  - {say: "Ist Leitungswasser so gut wie das aus der Flasche?", reply: "Im deutschsprachigen Raum in aller Regel ja. Aufpassen muss man bei alten Bleirohren."}
+  - {say: "Ehrlich gesagt mag ich Brettspiele nur, wenn ich gewinne.", reply: "Dann probier kooperative Spiele, da verlierst du wenigstens nicht allein."}
+  - {say: "super, dank dir", reply: "Sehr gern geschehen."}

@@ -1,0 +1,114 @@
+# Model-written test data: every message here was invented by a language model.
+facts:
+  - {say: "finally got the storage unit sorted, gate code is 58317. anyway can you give me a rough order for packing up a two bed flat", reply: "Start with books and out-of-season clothes, then decor and spare linen. Leave the kitchen and bathroom for the last two days.", ask: "im at the storage place, what was the gate code?", value: "58317"}
+  - {say: "Our staging Postgres listens on 6543 because something else had already grabbed the default.", reply: "That's a common workaround. Clients will need the port spelled out.", ask: "Write me the psql command to connect to staging.", value: "6543"}
+  - {say: "Long day. Dropped the car off, sat through two meetings that could have been emails, and then my thesis supervisor, Dr. Okonjo-Hale, moved our catch-up for the third time. Is it rude to just send written updates instead?", reply: "Not at all. Many supervisors prefer a short written update with one clear question at the end.", ask: "Draft an email to my supervisor asking for a two-week extension, with a proper greeting by name.", value: "Okonjo-Hale"}
+  - {say: "Had to leave the work lunch early, turns out the dressing had sesame in it and that stuff closes my throat up", reply: "That sounds frightening, and I'm glad you're okay. Any throat tightness warrants emergency care, even if it eases.", ask: "Would shop-bought hummus be safe for me?", value: "sesame"}
+  - {say: "We've agreed on a ceiling of $18,400 for the bathroom remodel, labor included.", reply: "Good to have a firm limit. It's wise to hold some of it back for surprises behind the walls.", ask: "The contractor came back with nineteen grand. How far over are we?", value: "18,400"}
+  - {say: "booking ref for the lisbon flight is QX7T2M, pasting it here before i lose the email", reply: "Got it. A screenshot is a handy backup too.", ask: "online check-in just opened, what's my booking ref?", value: "QX7T2M"}
+  - {say: "My niece has been learning the oboe since spring and practises in the garage, bless her.", reply: "That's dedication. The first year on any instrument is the hardest on the household.", ask: "I need a birthday present for my niece, some accessory for her instrument.", value: "oboe"}
+  - {say: "We adopted a greyhound last weekend! He's called Pemberton and he is terrified of the stairs.", reply: "Congratulations! Many ex-racers have never seen stairs, so go one step at a time with treats.", ask: "Write the wording for the dog's collar tag.", value: "Pemberton"}
+  - {say: "The GP put me on 75 micrograms of levothyroxine. Does it matter if I have coffee right after?", reply: "Yes, coffee can reduce absorption. Leave 30 to 60 minutes between the tablet and your first cup.", ask: "This form wants my current thyroid dose. What do I put?", value: "75 micrograms"}
+  - {say: "fwiw all the migration work lives on the branch ledger-split-v2, main is frozen til the audit's done", reply: "Makes sense. Rebasing regularly will keep the eventual merge manageable.", ask: "give me the git command to check out the migration branch", value: "ledger-split-v2"}
+  - {say: "I was going to go with grey like everyone else, stood in the shop for about an hour, and somehow came home and painted the whole hallway mustard. No regrets so far. How long before I can hang things?", reply: "Give it at least two days for light frames, and a couple of weeks before using adhesive strips.", ask: "Suggest a runner rug that won't clash with those walls.", value: "mustard"}
+  - {say: "Lease is up on 23 October and the landlord wants sixty days' notice.", reply: "Give notice in writing and keep proof of when you sent it.", ask: "When does my lease end again?", value: "23 October"}
+  - {say: "Our contact at the print shop is Marisol, she's the only one there who ever picks up the phone.", reply: "Every supplier has one person who keeps things moving. She's worth staying friendly with.", ask: "The brochures arrived with the wrong fold. Who should I ask for?", value: "Marisol"}
+  - {say: "before he retired my dad was a locksmith, forty years in the same little shop, so he has opinions about every house I look at", reply: "A free second opinion at viewings could be useful, even if it comes with commentary.", ask: "Write a short toast for Dad's 70th with a pun on his old trade.", value: "locksmith"}
+  - {say: "Measured the alcove twice, it's 143 cm across.", reply: "Check at floor level too, since skirting boards can steal a bit of width.", ask: "Will a metre-and-a-half sideboard fit?", value: "143 cm"}
+  - {say: "Parked in the long stay, row K19, and now running for the shuttle. how early does bag drop usually close", reply: "Typically 45 to 60 minutes before departure, but check your airline's app.", ask: "just landed and i have no idea where i left the car", value: "K19"}
+  - {say: "I hide the spare key under the birdbath, which I know is not exactly high security.", reply: "A small combination lockbox would be a cheap upgrade.", ask: "Text my neighbour how to let herself in while we're away.", value: "birdbath"}
+  - {say: "The vendor API caps us at 340 requests per minute, we found that out the hard way on launch day.", reply: "Painful timing. A client-side token bucket should stop it from happening again.", ask: "What delay between calls keeps us under the vendor's cap?", value: "340"}
+  - {say: "For my history essay I ended up choosing piracy as the topic, mostly because the other options were all about grain prices.", reply: "There are plenty of lively primary sources for that, especially trial records.", ask: "Can you suggest three titles for my history essay?", value: "piracy"}
+  - {say: "So the in-laws have finally picked a place for the reunion, after about nine hundred messages in the group chat. It's Ullapool. I'm just relieved it's over, honestly.", reply: "Getting a whole family to agree on anything is an achievement.", ask: "Plan the drive from Glasgow to the reunion, with one lunch stop.", value: "Ullapool"}
+  - {say: "physio reckons the problem is my hamstring, not my back like i assumed", reply: "It's good to have an answer. Pain often shows up some way from its source.", ask: "which gym machines should i go easy on?", value: "hamstring"}
+  - {say: "Insurer logged the leak as claim HC-90276 and said someone would call within a week.", reply: "Photograph the damage and keep any receipts while you wait.", ask: "Still no call from the insurer. Write a firm follow-up quoting the claim number.", value: "HC-90276"}
+  - {say: "My manager can't stand most gifts, but she does go on and on about her orchids. Unrelated, how do I freeze the top row in Sheets?", reply: "Open View, then Freeze, and pick 1 row.", ask: "Drew the boss in Secret Santa. Ideas under twenty quid, please.", value: "orchids"}
+  - {say: "We're calling the internal rewrite Project Tamarack until marketing comes up with something.", reply: "Temporary names have a way of sticking, so it's lucky that's a decent one.", ask: "What codename did we give the rewrite?", value: "Tamarack"}
+instructions:
+  - {say: "Use metric units.", reply: "Will do.", ask: "How much flour and milk do I need for a dozen pancakes?", value: "metric"}
+  - {say: "From now on keep every answer under eighty words, I'm reading on my phone.", reply: "Sure, I'll keep things brief.", ask: "Explain how a heat pump works.", value: "eighty words"}
+  - {say: "never use emojis with me pls", reply: "Understood, I'll leave them out.", ask: "write an instagram caption for a beach photo", value: "emojis"}
+  - {say: "House rule on this codebase: every Python function gets type hints.", reply: "Got it, I'll annotate what I write.", ask: "I need something that removes duplicates from a list and keeps the order.", value: "type hints"}
+  - {say: "Thanks, that worked. By the way, we're a vegetarian household, so bear that in mind whenever food comes up.", reply: "Glad it worked, and I'll bear that in mind.", ask: "What can I make for six people on Saturday night?", value: "vegetarian"}
+  - {say: "I'd much rather have Canadian spelling in anything you write for me.", reply: "No problem, I'll follow that.", ask: "Write a flyer for the open day at our community sports hall.", value: "Canadian spelling"}
+  - {say: "Always sign off my emails with Warmly, Jo", reply: "I'll close them that way.", ask: "Tell the accountant the receipts will be a week late.", value: "Warmly, Jo"}
+  - {say: "No bullet points. They make everything read like a slide deck.", reply: "Fair enough, I'll write in paragraphs.", ask: "What should I take on a three-day hike?", value: "bullet points"}
+  - {say: "IT locked down my laptop again. Any terminal stuff you give me has to be PowerShell.", reply: "Understood, I'll stick to that shell.", ask: "How do I find the ten biggest files in a folder?", value: "PowerShell"}
+  - {say: "stop recommending amazon, i don't shop there and i'm not going to start", reply: "Okay, I'll point you to other retailers.", ask: "where can i get a decent cheap desk lamp", value: "amazon"}
+  - {say: "When I bring you a maths problem, give me a nudge only and let me finish it myself.", reply: "Deal. I'll hold back the full solution.", ask: "Integrate x times e to the x.", value: "nudge only"}
+  - {say: "Half my team is overseas and we keep missing each other. Times go in UTC for the rest of this chat.", reply: "Okay, I'll use that throughout.", ask: "Propose three slots for next week's retro.", value: "UTC"}
+  - {say: "It helps me a lot if you finish each explanation with a quiz question, otherwise nothing sticks.", reply: "Happy to. Recall is a good way to make things stay put.", ask: "What's the difference between mitosis and meiosis?", value: "quiz question"}
+  - {say: "Don't pull in lodash for anything, we spent a month getting rid of it.", reply: "Noted, built-ins it is.", ask: "Write a debounce helper for the search box.", value: "lodash"}
+  - {say: "My mum's coming on all our trips this year, so whatever you suggest needs to be wheelchair accessible.", reply: "Of course, I'll check suggestions against that.", ask: "Put together a day out in Edinburgh.", value: "wheelchair"}
+  - {say: "Legal is twitchy, so the word guaranteed is off limits in our copy.", reply: "Understood, I'll steer clear of it.", ask: "Give me five punchy taglines for a stain remover.", value: "guaranteed"}
+filler:
+  - {say: "why is the sky orange at sunset", reply: "Low sunlight crosses much more atmosphere, which scatters away the blue and leaves the warmer colours."}
+  - {say: "Translate this into French: the meeting has been moved to Thursday.", reply: "La réunion a été déplacée à jeudi."}
+  - {say: "Write a note telling the office the dishwasher is broken.", reply: "Hi all, the dishwasher is out of action until further notice. Please wash your own mugs in the meantime. Thanks for your patience!"}
+  - {say: "Make it shorter.", reply: "Dishwasher's broken, so please wash up by hand."}
+  - {say: "now make it sound like a Victorian butler", reply: "I regret to announce that the dishwasher is indisposed. One is invited to attend to one's own crockery."}
+  - {say: "I always forget how dark it gets in November.", reply: "It catches most people out. A walk at lunchtime helps a surprising amount."}
+  - {say: "What's 15% of 86?", reply: "That comes to 12.9."}
+  - {say: "My coworker Dev just microwaved fish for the second day running.", reply: "A bold way to get the break room to himself."}
+  - {say: "Honestly I think sequels are usually better than people admit.", reply: "They do get to skip the setup. Paddington 2 is strong evidence for your case."}
+  - {say: "difference between let and const?", reply: "You can reassign a let binding but not a const one. An object held in a const can still be mutated."}
+  - {say: "Who wrote Middlemarch?", reply: "George Eliot, the pen name of Mary Ann Evans."}
+  - {say: "is it worth reading", reply: "Yes, if you enjoy slow, perceptive novels about people's choices. It picks up after the first hundred pages."}
+  - {say: "morning! coffee hasn't kicked in yet", reply: "Good morning! We can start with something easy."}
+  - {say: "Fix the grammar: me and him was going to the shops.", reply: "He and I were going to the shops."}
+  - {say: "I've never understood cricket and at this point I'm too embarrassed to ask anyone.", reply: "One side bats to score runs while the other tries to get ten of them out, then they swap. The rest is refinement."}
+  - {say: "How long do boiled eggs keep?", reply: "About a week in the fridge, ideally in their shells."}
+  - {say: "The bus was 25 minutes late and then three turned up together.", reply: "That's called bunching. The late one collects more passengers and slows down while the others catch up."}
+  - {say: "Give me a synonym for important.", reply: "Try significant, essential or pivotal."}
+  - {say: "getting KeyError: 'id' when i loop over the response", reply: "At least one item lacks that key. Print the failing item to see whether it's an error object."}
+  - {say: "oh it was nested under data. duh", reply: "Easy to miss. Loop over that inner list and you're set."}
+  - {say: "Just watched a documentary about octopuses and now I feel like they're judging us.", reply: "They can recognise individual people, so it isn't out of the question."}
+  - {say: "Tell me a joke about accountants.", reply: "Why did the accountant fall over? She lost her balance."}
+  - {say: "What's the capital of Slovenia?", reply: "It's Ljubljana."}
+  - {say: "Never mind, found it.", reply: "Good, that saves us a search."}
+  - {say: "Someone in the queue ahead of me just paid £6.80 for a latte and didn't even blink.", reply: "Either very wealthy or very tired."}
+  - {say: "Can you explain inflation like I'm ten?", reply: "It's when prices creep up, so the same pocket money buys fewer sweets than it did last year."}
+  - {say: "Sort these alphabetically: plum, apple, fig, cherry", reply: "Apple, cherry, fig, plum."}
+  - {say: "my left eyelid has been twitching all afternoon lol", reply: "That's usually tiredness, caffeine or stress. Get it checked if it goes on for weeks."}
+  - {say: "Do I need to rinse rice?", reply: "Rinsing removes surface starch and gives fluffier grains. Skip it for risotto."}
+  - {say: "What about quinoa?", reply: "A rinse gets rid of its bitter coating, though many brands come pre-washed."}
+  - {say: "Priya from the book club says audiobooks don't count as reading. Thoughts?", reply: "Comprehension is broadly similar for stories. If you can argue about the ending, I'd say it counts."}
+  - {say: "Write a haiku about Monday.", reply: "Alarm in the dark / the kettle mutters awake / one sock still missing"}
+  - {say: "How do I undo my last commit but keep the changes?", reply: "Run git reset --soft HEAD~1. Your changes will stay staged."}
+  - {say: "It has rained for 11 days straight here. I'm starting to grow moss.", reply: "At least moss is low maintenance. I hope you get a dry spell soon."}
+  - {say: "Is a tomato technically a fruit?", reply: "Botanically yes, since it develops from the flower and carries seeds."}
+  - {say: "Don't you think open-plan offices were a mistake?", reply: "For focused work, often. Some studies even found that face-to-face conversation dropped."}
+  - {say: "Turn this into a subject line: we are changing the way expenses get approved", reply: "New expense approval process"}
+  - {say: "got wordle in 2 today, peaked early", reply: "Retire undefeated, at least until tomorrow."}
+  - {say: "What does HTTP 418 mean?", reply: "It's the I'm a teapot status, from a 1998 April Fools' specification."}
+  - {say: "I tried to fold a fitted sheet from a video, paused it about twelve times, got cross, and ended up rolling it into a ball and shoving it in the cupboard like a normal person.", reply: "Stuff it inside its matching pillowcase and nobody will ever know."}
+  - {say: "Best way to beat jet lag?", reply: "Get daylight at the right time and move meals to the local schedule straight away. Keep naps short."}
+  - {say: "does melatonin actually do anything", reply: "It can help shift your body clock, especially after flying east. A pharmacist can tell you whether it suits you."}
+  - {say: "Say congratulations in Italian.", reply: "Congratulazioni! For an achievement, complimenti works too."}
+  - {say: "I used to be able to do a cartwheel.", reply: "The memory is probably still there, though your wrists may want a warm-up first."}
+  - {say: "When did the Berlin Wall come down?", reply: "The crossings opened on 9 November 1989."}
+  - {say: "Remember when phones had batteries you could just pop out?", reply: "And dropping one sent three pieces across the floor, all of which still worked."}
+  - {say: "regex for a string of only digits", reply: "Use ^[0-9]+$ for one or more digits."}
+  - {say: "Affect or effect in 'this will ___ sales'?", reply: "Affect, because you need the verb meaning to influence."}
+  - {say: "There's a pigeon on my windowsill that has been staring at me for ten minutes.", reply: "It's probably assessing your snack potential."}
+  - {say: "How do you get candle wax out of a tablecloth?", reply: "Let it harden and scrape off what you can. Then iron it on low between sheets of paper towel."}
+  - {say: "Apparently Tom in sales ran a marathon in 3:12 and has told everybody twice.", reply: "It's a quick time, so perhaps he's earned one retelling."}
+  - {say: "Give me a name for a pub quiz team.", reply: "How about Les Quizerables?"}
+  - {say: "another one, less cheesy", reply: "The Educated Guesses."}
+  - {say: "What's a p-value, in one sentence?", reply: "It's the probability of a result at least as extreme as yours if the null hypothesis were true."}
+  - {say: "ugh, 47 unread messages after one hour away", reply: "Read the newest first. Half of the older ones may have resolved themselves."}
+  - {say: "Why do cats knead blankets?", reply: "It's a leftover from nursing as kittens, and it usually signals contentment."}
+  - {say: "Rephrase politely: you didn't read my message.", reply: "In case it got buried, I covered this in my earlier note."}
+  - {say: "I reckon autumn is the only season that lives up to the hype.", reply: "Good light, good food and no pressure to be outdoors. It's hard to argue."}
+  - {say: "How many minutes are there in a week?", reply: "There are 10,080."}
+  - {say: "shortcut to reopen a closed tab", reply: "Ctrl+Shift+T, or Cmd+Shift+T on a Mac."}
+  - {say: "Had the weirdest dream that I was sitting an exam in a swimming pool.", reply: "Exam dreams linger for decades. The pool is a creative touch."}
+  - {say: "Is it bad to charge a laptop overnight?", reply: "Not really, since it stops charging when full. An 80 percent limit can extend battery life."}
+  - {say: "Summarise Hamlet in a line.", reply: "A prince delays avenging his father until nearly everyone is dead."}
+  - {say: "Now Macbeth.", reply: "A general murders his way to the throne on a prophecy and is undone by its small print."}
+  - {say: "brb, someone's at the door", reply: "Take your time."}
+  - {say: "Saw a house listed at 1.2 million with carpet in the kitchen.", reply: "At that price you'd hope it had been vacuumed, at least."}
+  - {say: "What's the difference between a left join and an inner join?", reply: "An inner join keeps only matching rows. A left join keeps every row from the first table and fills the gaps with nulls."}
+  - {say: "Pick a number between 1 and 50.", reply: "I'll go with 37."}
+  - {say: "I should really go to bed earlier but the evening is the only quiet bit of the day.", reply: "Lots of people make that trade. Even twenty minutes earlier is a decent start."}
+  - {say: "cheers, that's really helpful", reply: "You're welcome, glad it was useful."}
