@@ -3,7 +3,7 @@
 import hashlib
 import json
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
 
@@ -12,6 +12,7 @@ from pydantic import BaseModel
 from strategies import Message, Messages
 
 DEFAULT_SYSTEM_PROMPT = "You are a helpful assistant."
+CHARS_PER_TOKEN, TOKENS_PER_MESSAGE = 4, 5
 
 
 @dataclass(frozen=True)
@@ -80,3 +81,22 @@ def numbered(messages: Iterable[Message]) -> Messages:
 def starts_turn(messages: Messages, position: int) -> bool:
     """Whether the assistant speaks here, after a user message or tool results."""
     return position > 0 and messages[position].role == "assistant" != messages[position - 1].role
+
+
+def turn_starts(messages: Messages) -> list[int]:
+    return [position for position in range(len(messages)) if starts_turn(messages, position)]
+
+
+def with_tool_traffic(messages: Sequence[Message], position: int) -> range:
+    """The positions that must stay together with this one: a call and all its results."""
+    start, end = position, position + 1
+    while start and messages[start].role == "tool":
+        start -= 1
+    while end < len(messages) and messages[end].role == "tool":
+        end += 1
+    return range(start, end)
+
+
+def rough_tokens(messages: Messages) -> int:
+    """Length by a rule that no tokenizer enters, so that every model gets the same conversations."""
+    return sum(len(m.text.encode()) // CHARS_PER_TOKEN + TOKENS_PER_MESSAGE for m in messages)

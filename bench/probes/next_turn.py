@@ -1,6 +1,6 @@
 """A recorded turn as its own probe: did its context hold the values that it took from earlier messages?"""
 
-from bench.data.conversation import Conversation, Probe
+from bench.data.conversation import Conversation, Probe, with_tool_traffic
 from bench.models.model import Counter
 from bench.plan.settings import DatasetConfig
 from bench.replay.provenance import Trace, Trail, trace
@@ -50,6 +50,6 @@ class NextTurn:
 
 def answered_by(messages: Messages, after: int) -> Messages:
     """What the turn after this position answers: the latest user message, and any call that just got its results."""
-    start = next((i for i in range(after, -1, -1) if messages[i].role != "tool"), 0)
+    start = with_tool_traffic(messages, after).start
     request = next((i for i in range(start, -1, -1) if messages[i].role == "user"), start)
     return (*([messages[request]] if request < start else []), *messages[start : after + 1])

@@ -12,12 +12,13 @@ from functools import cached_property, lru_cache
 from itertools import accumulate, pairwise
 from random import Random
 
-from bench.data.conversation import Conversation, numbered, starts_turn
+from bench.data.conversation import Conversation, numbered, starts_turn, turn_starts
 from bench.models.model import Counter
 from bench.replay.pieces import Pieces
 from strategies import ChatTokenizer, Message, Messages, ToolCall
 from strategies.chat.template import InvalidContextError
 from strategies.chat.tokens import Prompt, Tokens
+from strategies.core.messages import latest_request
 from strategies.toolkit.results import paired
 
 FEW_MESSAGES = 6  # a context as short as this is rendered as quickly as its pieces are
@@ -28,7 +29,7 @@ class Assembler:
     def __init__(self, conversation: Conversation, tokenizer: ChatTokenizer) -> None:
         self._history, self._system = conversation.messages, Message("system", conversation.system)
         self._pieces = Pieces(tokenizer, self._system, conversation.tools)
-        self._starts = [i for i in range(len(self._history)) if starts_turn(self._history, i)]
+        self._starts = turn_starts(self._history)
         self._step_at = {position: step for step, position in enumerate(self._starts)}
 
     def outline(self, messages: Sequence[Message]) -> Prompt | None:
@@ -37,7 +38,7 @@ class Assembler:
         if len(context) <= FEW_MESSAGES or context[0] != self._system or context[-1].role == "assistant":
             return None
         place = _next_turn(context, 1)
-        last_user = next((i for i in reversed(range(len(context))) if context[i].role == "user"), 0)
+        last_user = latest_request(context)
         # A context that opens on a reply is padded for counting, and may be refused for sending.
         if context[1].role != "user" or place == len(context):
             return None
@@ -88,10 +89,8 @@ def assembler_for(conversation: Conversation, counter: Counter) -> Assembler | N
     with_tools = bool(conversation.tools) or any(m.tool_calls or m.role == "tool" for m in conversation.messages)
     if not _passes_trials(counter, with_tools):
         return None
-    assembler = Assembler(conversation, counter)
-    return (
-        assembler if _agrees(assembler, counter, conversation, (*conversation.messages, Message("user", "a"))) else None
-    )
+    assembler, whole = Assembler(conversation, counter), (*conversation.messages, Message("user", "a"))
+    return assembler if _agrees(assembler, counter, conversation, whole) else None
 
 
 def same_tokens(first: Prompt, second: Prompt) -> bool:
@@ -119,7 +118,7 @@ def _passes_trials(tokenizer: ChatTokenizer, with_tools: bool) -> bool:
     assembler = Assembler(trial, tokenizer)
     for _ in range(TRIALS):
         context = (messages[0], *(m for step in random.choices(steps, k=TRIAL_STEPS) for m in step))
-        ends = [i for i in range(len(context)) if starts_turn(context, i)][-2:]
+        ends = turn_starts(context)[-2:]
         if not all(_agrees(assembler, tokenizer, trial, context[:end]) for end in (*ends, len(context))):
             return False
     return all(_agrees(assembler, tokenizer, trial, messages[:end]) for end in range(1, len(messages) + 1))

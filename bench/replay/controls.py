@@ -5,7 +5,7 @@ They read evidence marks and ignore the window, so they stand outside the strate
 
 from dataclasses import dataclass, replace
 
-from bench.data.conversation import Conversation, Probe
+from bench.data.conversation import Conversation, Probe, with_tool_traffic
 from bench.probes.kinds import kind_of
 from strategies import Message, Messages
 
@@ -27,7 +27,7 @@ class Blind:
 class Oracle:
     def context(self, conversation: Conversation, probe: Probe) -> Messages:
         """The evidence, dated, with a stand-in for each missing side of an exchange."""
-        positions = {i for position in probe.evidence for i in _with_tool_traffic(conversation.messages, position)}
+        positions = {i for position in probe.evidence for i in with_tool_traffic(conversation.messages, position)}
         shown = {position: _dated(conversation, position) for position in positions}
         shown |= {message.position or 0: message for message in kind_of(probe).answered(conversation, probe)}
         context: list[Message] = []
@@ -46,15 +46,6 @@ Control = Full | Blind | Oracle
 
 def control_context(control: Control, conversation: Conversation, probe: Probe) -> Messages:
     return (Message("system", conversation.system), *control.context(conversation, probe))
-
-
-def _with_tool_traffic(messages: Messages, position: int) -> range:
-    start, end = position, position + 1
-    while start and messages[start].role == "tool":
-        start -= 1
-    while end < len(messages) and messages[end].role == "tool":
-        end += 1
-    return range(start, end)
 
 
 def _dated(conversation: Conversation, position: int) -> Message:

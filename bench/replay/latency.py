@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import replace
 from time import perf_counter
 
-from bench.data.conversation import Conversation
+from bench.data.conversation import Conversation, turn_starts
 from bench.models.engines.protocol import Request, Response
 from bench.models.queue import Dispatcher, Priority
 from bench.models.roles import Role
@@ -45,7 +45,7 @@ class _Timer:
         # An application counts by rendering in full, so the timed turns do too.
         self._session = Session(setup, conversation, self._timeline, assembles=False)
         self._replay = Replay(self._session, self._timeline)
-        self._turns = [position for position in range(len(self._messages)) if self._timeline.starts_turn(position)]
+        self._turns = turn_starts(conversation.messages)
         self._observed, self._seconds_lost, self._stored_embed = 0, 0.0, self._session.embed
 
     async def turns(self, wanted: int) -> list[LatencyRow | None]:

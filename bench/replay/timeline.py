@@ -34,9 +34,6 @@ class Timeline:
             self.vectors[key] = embed(model, text)
         return self.vectors[key]
 
-    def starts_turn(self, position: int) -> bool:
-        return self.turns[position + 1] > self.turns[position]
-
     def reply_size(self, position: int) -> int:
         return self.tokens[position + 1] - self.tokens[position]
 

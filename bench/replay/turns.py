@@ -7,7 +7,7 @@ from functools import partial
 from random import Random
 from typing import Any
 
-from bench.data.conversation import Conversation, Probe
+from bench.data.conversation import Conversation, Probe, starts_turn
 from bench.plan.setup import Setup
 from bench.records.tables import CallRow, Row, TurnRow
 from bench.replay.account import Account
@@ -67,7 +67,7 @@ class Replay:
         try:
             for position, message in enumerate(self.messages):
                 recorded = len(rows)
-                if self._has_turns and self.timeline.starts_turn(position):
+                if self._has_turns and starts_turn(self.messages, position):
                     account, built = self.account, await self._build_turn(position)
                     for number, probe in self._probes(position - 1, with_turn=True):
                         start(answer, number, probe, built, self._trail)

@@ -5,10 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bench.data.conversation import rough_tokens
 from bench.data.dataset import Dataset
 from bench.data.logs.chat import Chat
 from bench.data.planted import values
-from bench.data.planted.facts import TASKS, rough_tokens
+from bench.data.planted.facts import TASKS
 from bench.data.planted.generator import Planted
 from bench.data.planted.values import bank
 from bench.errors import UserError

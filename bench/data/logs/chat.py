@@ -11,7 +11,7 @@ from random import Random
 
 from pydantic import NonNegativeInt
 
-from bench.data.conversation import Conversation, numbered
+from bench.data.conversation import Conversation, numbered, rough_tokens
 from bench.data.files import Complain, files_in, located, read_records, refuse
 from bench.data.hub import hub_records
 from bench.data.logs.convert import to_conversation
@@ -19,7 +19,7 @@ from bench.data.logs.fields import Columns
 from bench.data.logs.formats import Formats
 from bench.data.logs.log import Log
 from bench.data.logs.threads import Rows, whole_conversations
-from bench.data.planted.planting import Planting, rough_tokens
+from bench.data.planted.planting import Planting
 from bench.data.planted.values import Values
 from bench.errors import UserError
 from bench.probes.dependencies import stock_of, turn_probes

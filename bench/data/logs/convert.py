@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from pydantic import StrictInt, StringConstraints, field_validator
 
-from bench.data.conversation import DEFAULT_SYSTEM_PROMPT, Conversation, Fields, Probe, numbered
+from bench.data.conversation import DEFAULT_SYSTEM_PROMPT, Conversation, Fields, Probe, numbered, with_tool_traffic
 from bench.data.logs.fields import Object, first_of
 from bench.data.logs.log import Entry, Log, as_json, unknown
 from strategies import Message
@@ -92,8 +92,8 @@ def _message(entry: Entry, earlier: list[Message], flaws: list[str]) -> Message:
     if entry.role == "user":
         return Message("user", entry.text)
     if entry.role == "tool":
-        start = next((i for i in reversed(range(len(earlier))) if earlier[i].role != "tool"), None)
-        if start is None or not (calls := earlier[start].tool_calls):
+        start = with_tool_traffic(earlier, len(earlier) - 1).start if earlier else 0
+        if not earlier or not (calls := earlier[start].tool_calls):
             flaws.append("tool results that follow no call, read as user messages")
             return Message("user", f"[tool result] {entry.text}")
         answered = calls[min(len(earlier) - start - 1, len(calls) - 1)]
@@ -131,8 +131,7 @@ def _probe(probe: _Probe, name: str, positions: dict[int, list[int]], messages: 
     position = len(messages) - 1 if probe.after is None else places(after)[-1]
     if position < 0:
         raise ValueError(f"{name}: after index {after} is in the system prompt, before the conversation begins")
-    while position + 1 < len(messages) and messages[position + 1].role == "tool":
-        position += 1  # a question can't come between a call and its results
+    position = with_tool_traffic(messages, position)[-1]  # a question can't come between a call and its results
     evidence = tuple(sorted({place for index in probe.evidence or () for place in places(index)} - {-1}))
     kind = probe.kind or ("labelled" if probe.answer else "unanswerable")
     return Probe(probe.question, tuple(probe.answer), evidence, position, kind, needs_date="temporal" in kind)

@@ -1,28 +1,22 @@
 """Turns an entry of the bank into a fact: the exchanges that tell it, and the probe that tests it."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from random import Random
 from string import Template
 from typing import Any
 
-from bench.data.conversation import Probe
+from bench.data.conversation import CHARS_PER_TOKEN, Probe
 from bench.data.planted.values import Values
 from strategies import Message, Messages, ToolCall
 
-CHARS_PER_TOKEN, TOKENS_PER_MESSAGE = 4, 5
 TOOL = "lookup"
 TASKS, WITH_TOOLS = ("instruction", "implied"), ("tool", "buried")
 FEWEST_ROWS = 10  # of a long tool result
 TASK_NOTE = "The question is a task, and the reference is a detail from earlier. A correct answer makes use of it."
 
 Entry = Mapping[str, Any]
-
-
-def rough_tokens(messages: Sequence[Message]) -> int:
-    """Length by a rule that no tokenizer enters, so that every model gets the same conversations."""
-    return sum(len(m.text.encode()) // CHARS_PER_TOKEN + TOKENS_PER_MESSAGE for m in messages)
 
 
 def exchange(say: str, reply: str, query: str = "", result: str = "") -> Messages:

@@ -9,8 +9,8 @@ from random import Random
 from string import Template
 from typing import Literal
 
-from bench.data.conversation import Conversation
-from bench.data.planted.facts import TOOL, exchange, rough_tokens
+from bench.data.conversation import Conversation, rough_tokens
+from bench.data.planted.facts import TOOL, exchange
 from bench.data.planted.planting import Planting, entries_of
 from bench.data.planted.values import Values, bank
 from strategies import Messages
@@ -48,9 +48,8 @@ class Planted(Planting):
         for number in count():
             random = Random(f"planted {seed} {number}")
             values = Values(random, avoid=_bank_text(self.filler, self.edition))
-            plan = self.draw(
-                random, values, tools=True, result_tokens=min(int(LONG_RESULT * self.tokens), LONGEST_RESULT)
-            )
+            result_tokens = min(int(LONG_RESULT * self.tokens), LONGEST_RESULT)
+            plan = self.draw(random, values, tools=True, result_tokens=result_tokens)
             messages, probes = plan.plant(self._filler(self.tokens - plan.tokens, random, values))
             yield Conversation(f"planted-{seed}-{number}", messages, probes, tools=TOOLS)
 

@@ -7,9 +7,8 @@ from itertools import accumulate
 from random import Random
 from typing import Literal
 
-from bench.data.conversation import Probe, numbered
+from bench.data.conversation import Probe, numbered, rough_tokens
 from bench.data.planted.facts import TASKS, WITH_TOOLS, Entry, Fact, make_fact
-from bench.data.planted.facts import rough_tokens as rough_tokens
 from bench.data.planted.values import Values, bank
 from strategies import Messages
 
