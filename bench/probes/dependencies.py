@@ -4,14 +4,13 @@ A value counts if the turn has it, an earlier message had it, and no strategy co
 system prompt or the messages that the turn answers, and the assistant doesn't know it without being told.
 """
 
-import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import groupby
-from string import punctuation
+from dataclasses import dataclass, replace
+from itertools import chain, groupby
 
-from bench.data.conversation import Conversation, Probe, starts_turn
+from bench.data.conversation import Conversation, Probe, rough_tokens, turn_starts
+from bench.probes.history import History
 from bench.probes.mentions import (
     LONGEST,
     SHORTEST,
@@ -25,75 +24,57 @@ from bench.probes.mentions import (
 )
 from bench.probes.next_turn import NEXT_CALL, NEXT_REPLY, answered_by
 from bench.scoring.calls import command_in
-from bench.scoring.values import holds, searchable
-from bench.scoring.words import UNSPACED
-from strategies import Messages
+from bench.scoring.values import holds
 
 PIECE = 4  # characters: text without spaces is compared in overlapping pieces of this length
-STOCK_SHARE = 0.03  # what the assistant says unprompted in this share of the conversations, and at least two, it knows
-MANY_CAPITALS = 0.2  # of distinct words: beyond it the language capitalises its nouns, so one capital marks no name
+SAMPLE_TOKENS = 500_000  # of a log's opening conversations, which show what its assistant knows without being told
+STOCK_SHARE = 0.03  # the assistant knows what it says unprompted in this share of the sample, and at least twice
 LONGEST_QUESTION = 2000
 JUDGE_NOTE = "The reference is the turn that was recorded. A correct answer acts on the same details."
-_WORD = re.compile(rf"[^\W{UNSPACED}]+")
 
 
-class History:
-    """One conversation's messages, indexed so that finding a value doesn't mean reading them all."""
-
-    def __init__(self, messages: Messages) -> None:
-        self.messages = messages
-        self._places: dict[str, list[int]] = defaultdict(list)
-        for position, message in enumerate(messages):
-            for key in _keys(searchable(message.text)):
-                self._places[key].append(position)
-        said = [message.content for message in messages if message.role != "tool"]
-        words = {word.strip(punctuation) for message in messages for word in message.text.split()}
-        self.lower_case_words = set(filter(str.islower, words))
-        self.names = {name for text in said for name in names(text)}
-        capitalised = {word for name in self.names for word in name.split()}
-        vocabulary = {word for text in said for word in _WORD.findall(text.casefold())}
-        self.capitalises_nouns = len(capitalised) > MANY_CAPITALS * len(vocabulary)
-        replies = [message for message in messages if message.role == "assistant"]
-        self.commands_in_text = not any(reply.tool_calls for reply in replies) and (
-            sum(_ends_on_command(reply.content) for reply in replies) > max(len(replies) / 2, 1)
-        )
-
-    def holders(self, value: str, before: int, newest_first: bool = False) -> Iterator[int]:
-        rarest = min((self._places.get(key, []) for key in _keys(searchable(value))), key=len, default=[])
-        ordered = reversed(rarest) if newest_first else rarest
-        return (i for i in ordered if i < before and holds(self.messages[i].text, value))
-
-    def was_told(self, value: str, before: int) -> bool:
-        """Whether it was the user or a tool that first had the value."""
-        first = next(self.holders(value, before), None)
-        return first is not None and self.messages[first].role != "assistant"
+def with_turn_probes(conversations: Iterator[Conversation]) -> Iterator[Conversation]:
+    """Gives each conversation that has no probes those of its own turns."""
+    histories = map(History, conversations)
+    sample = list(_up_to(SAMPLE_TOKENS, histories))
+    stock = _stock_of([history for history in sample if not history.conversation.probes])
+    for history in chain(sample, histories):
+        yield replace(history.conversation, probes=history.conversation.probes or tuple(_turn_probes(history, stock)))
 
 
-def stock_of(conversations: Sequence[Conversation]) -> frozenset[str]:
+def _up_to(tokens: int, histories: Iterator[History]) -> Iterator[History]:
+    while tokens > 0 and (history := next(histories, None)):
+        tokens -= rough_tokens(history.messages)
+        yield history
+
+
+def _stock_of(histories: Sequence[History]) -> frozenset[str]:
     """What the assistant knows without being told, such as a library's names, common nouns and set phrases."""
-    unprompted = Counter[str]()
-    for conversation in conversations:
-        history, own = History(conversation.messages), set[str]()
-        for position, message in enumerate(conversation.messages):
-            if message.role == "assistant":
-                texts = [message.content, *arguments(message)]
-                found = {value for text in texts for value in (*names(text), *_pieces(text))}
-                found |= {value for text in texts for forms in identifiers(text) for value in forms}
-                found |= {*arguments(message), *operands(command_in(message.content))}
-                own |= {value.casefold() for value in found if next(history.holders(value, position), None) is None}
-        unprompted.update(own.union(*(_pieces(message.content, 2) for message in conversation.messages)))
-    least = max(STOCK_SHARE * len(conversations), 2)
-    return frozenset(value for value, count in unprompted.items() if count >= least and not is_long_number(value))
+    counts = Counter[str]()
+    for history in histories:
+        character_pairs = (pair for message in history.messages for pair in _pieces(message.content, 2))
+        counts.update({*_unprompted(history), *character_pairs})
+    least = max(STOCK_SHARE * len(histories), 2)
+    return frozenset(value for value, count in counts.items() if count >= least and not is_long_number(value))
 
 
-def turn_probes(conversation: Conversation, stock: frozenset[str]) -> tuple[Probe, ...]:
-    history, messages = History(conversation.messages), conversation.messages
-    turns = (
-        _Turn(history, position, stock, (conversation.system, conversation.tools, *(m.text for m in answered)))
-        for position in range(len(messages))
-        if starts_turn(messages, position) and (answered := answered_by(messages, position - 1))
-    )
-    return tuple(probe for turn in turns if (probe := turn.probe()))
+def _unprompted(history: History) -> Iterator[str]:
+    """The values that the assistant was the first to mention."""
+    for position, message in enumerate(history.messages):
+        if message.role == "assistant":
+            texts = [message.content, *arguments(message)]
+            found = {value for text in texts for value in (*names(text), *_pieces(text))}
+            found |= {value for text in texts for forms in identifiers(text) for value in forms}
+            found |= {*arguments(message), *operands(command_in(message.content))}
+            yield from (value.casefold() for value in found if not history.first_holder(value, position))
+
+
+def _turn_probes(history: History, stock: frozenset[str]) -> Iterator[Probe]:
+    conversation = history.conversation
+    for position in turn_starts(history.messages):
+        answered = (message.text for message in answered_by(history.messages, position - 1))
+        if probe := _Turn(history, position, stock, (conversation.system, conversation.tools, *answered)).probe():
+            yield probe
 
 
 @dataclass(frozen=True)
@@ -120,7 +101,7 @@ class _Turn:
         return Probe(
             self.history.messages[self.position - 1].content[:LONGEST_QUESTION],
             answers=(turn.text,),
-            evidence=tuple(next(self.history.holders(value, self.position, newest_first=True)) for value in values),
+            evidence=tuple(self.history.last_position(value, self.position) for value in values),
             after=self.position - 1,
             kind=kind,
             planted=True,
@@ -134,24 +115,25 @@ class _Turn:
     def _of_arguments(self, texts: list[str], wholes: list[str]) -> Iterator[str]:
         """A short argument is a value whatever it looks like, as a city or a lower-case name is."""
         short = (value for value in wholes if SHORTEST <= len(value.encode()) <= LONGEST and "\n" not in value)
-        yield from (value for value in short if self._is_taken(value) and self._was_given(value))
+        yield from (value for value in short if self._is_taken(value) and self._was_supplied(value))
         for text in texts:
             yield from self._of_code(text)
 
     def _of_code(self, text: str) -> Iterator[str]:
-        """A model could think of its own line numbers again, and in a script of its own names, but not of its files."""
+        """A model could make up its line numbers again, and the names within a script, but not its files' names."""
+        is_script = "\n" in text
         for value in self._identifiers(text):
-            if self._was_told(value) or is_place(value) or not ("\n" in text or value[0].isdigit()):
+            if self._was_told(value) or is_place(value) or not (is_script or value[0].isdigit()):
                 yield value
 
     def _identifiers(self, text: str) -> Iterator[str]:
         for whole, *parts in identifiers(text):
-            seen = next(self.history.holders(whole, self.position), None) is not None
-            yield from filter(self._is_taken, [whole] if seen else parts)
+            yield from filter(self._is_taken, [whole] if self._was_said(whole) else parts)
 
     def _of_prose(self, text: str) -> Iterator[str]:
         yield from (v for v in self._identifiers(text) if self._was_told(v) or is_place(v) or is_long_number(v))
-        for name in dict.fromkeys([*names(text), *filter(self.history.names.__contains__, names(text, opening=True))]):
+        known_names = (name for name in names(text, opening=True) if name in self.history.names)
+        for name in dict.fromkeys([*names(text), *known_names]):
             ordinary = self.history.lower_case_words.issuperset(name.lower().split())
             doubtful = self.history.capitalises_nouns and " " not in name
             if not (ordinary or doubtful) and self._is_taken(name) and self._was_told(name):
@@ -180,30 +162,28 @@ class _Turn:
         return len(everyday) < len(stretch)
 
     def _is_taken(self, value: str) -> bool:
-        return not self._is_free(value) and next(self.history.holders(value, self.position), None) is not None
+        """Whether the turn can only have had the value from the history."""
+        return not self._is_free(value) and self._was_said(value)
 
     def _is_free(self, value: str) -> bool:
         return value.casefold() in self.stock or any(holds(text, value) for text in self.given)
 
+    def _was_said(self, value: str) -> bool:
+        return self.history.first_holder(value, self.position) is not None
+
     def _was_told(self, value: str) -> bool:
-        return self.history.was_told(value, self.position)
+        """Whether it was the user or a tool that first had the value."""
+        first = self.history.first_holder(value, self.position)
+        return first is not None and first.role != "assistant"
 
-    def _was_given(self, argument: str) -> bool:
+    def _was_supplied(self, argument: str) -> bool:
         """An ordinary word or number may be in a tool's result by chance, unless it stands there as a JSON value."""
-        first = self.history.messages[next(self.history.holders(argument, self.position))]
+        first = self.history.first_holder(argument, self.position)
         is_ordinary = argument.isdigit() or (argument.isalpha() and argument.islower())
-        as_value = any(holds(first.content, form) for form in (f'"{argument}"', f'": {argument}', f'":{argument}'))
-        return first.role == "user" or (first.role == "tool" and (as_value or not is_ordinary))
-
-
-def _ends_on_command(reply: str) -> bool:
-    return reply.rstrip().endswith(("```", ">")) and bool(command_in(reply))
+        if first and first.role == "tool" and is_ordinary:
+            return any(holds(first.content, form) for form in (f'"{argument}"', f'": {argument}', f'":{argument}'))
+        return self._was_told(argument)
 
 
 def _pieces(text: str, size: int = PIECE) -> list[str]:
     return [run[i : i + size] for run in UNSPACED_RUN.findall(text) for i in range(len(run) - size + 1)]
-
-
-def _keys(text: str) -> set[str]:
-    """Any text that holds a value has all of that value's keys."""
-    return {*_WORD.findall(text), *re.findall(f"[{UNSPACED}]", text)}

@@ -33,12 +33,14 @@ _OPENS_SENTENCE_AFTER = set('.!?:*#>|-•"“\n') | {""}
 def identifiers(text: str) -> Iterator[list[str]]:
     """Each identifier, path or figure, followed by any parts: a path may be new where its file's name isn't."""
     for token, is_called in dict.fromkeys(_TOKEN.findall(plain(text))):
-        if not token.isalpha() or not token.islower():
-            parts = _SEPARATOR.split(token) if any(map(str.isalpha, token)) else [token]
-            is_whole = is_long_number(token) or (is_place(token) and not is_called)
-            forms = dict.fromkeys([token, *parts] if is_whole else parts)
-            found = [form for form in forms if _is_identifier(form) or (is_whole and form == token[:LONGEST])]
-            yield from [found] if is_whole and found else ([form] for form in found)
+        if token.isalpha() and token.islower():
+            continue
+        parts = _SEPARATOR.split(token) if any(map(str.isalpha, token)) else [token]
+        identifying = list(dict.fromkeys(filter(_is_identifier, parts)))
+        if not (is_long_number(token) or (is_place(token) and not is_called)):
+            yield from ([part] for part in identifying)
+        elif forms := list(dict.fromkeys([token, *identifying] if len(token) <= LONGEST else identifying)):
+            yield forms
 
 
 def names(text: str, opening: bool = False) -> Iterator[str]:

@@ -15,7 +15,9 @@ LONGEST_CALL = 200
 
 
 def derive_probes(conversation: Conversation, most: int, random: Random) -> tuple[Probe, ...]:
-    messages = conversation.messages if most else ()
+    if not most:
+        return ()
+    messages = conversation.messages
     calls = Counter(call.text for message in messages for call in message.tool_calls)
     candidates = []
     made: dict[str, str] = {}

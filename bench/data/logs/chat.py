@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, pairwise
 from pathlib import Path
 from random import Random
 
@@ -22,10 +22,9 @@ from bench.data.logs.threads import Rows, whole_conversations
 from bench.data.planted.planting import Planting
 from bench.data.planted.values import Values
 from bench.errors import UserError
-from bench.probes.dependencies import stock_of, turn_probes
+from bench.probes.dependencies import with_turn_probes
 from bench.probes.tool_result import derive_probes
 
-SAMPLE_TOKENS = 500_000  # of a log's opening conversations, which show what its assistant knows without being told
 NO_SCHEMAS = "tool calls without schemas, so real prompts were longer and a model isn't told of the tools"
 _HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 _FILE_NAME = re.compile(r".*\.(jsonl?|ndjson|[ct]sv|parquet|gz)", re.IGNORECASE)
@@ -53,21 +52,19 @@ class Chat(Planting):
 
     def conversations(self, seed: int) -> Iterator[Conversation]:
         logged = (conversation for _, conversation in self.read(refuse))
-        opening = [] if self.facts else _up_to(SAMPLE_TOKENS, logged)
-        stock = stock_of([conversation for conversation in opening if not conversation.probes])
         short: list[Conversation] = []
         length = 0
-        for conversation in chain(opening, logged):
-            if conversation.probes:
+        for conversation in logged if self.facts else with_turn_probes(logged):
+            if any(not probe.recorded for probe in conversation.probes):  # the user labelled it, so it stays as it is
                 yield conversation
                 continue
             short.append(conversation)
             length += rough_tokens(conversation.messages)
             if length >= self.tokens:
-                yield self._probed(short, stock, seed)
+                yield self._probed(short, seed)
                 short, length = [], 0
         if short:
-            yield self._probed(short, stock, seed)
+            yield self._probed(short, seed)
 
     def read(self, complain: Complain, tally: Counter[str] | None = None) -> Iterator[tuple[str, Conversation]]:
         """The conversations as they were logged, each with its place in the file. `tally` counts what was read."""
@@ -90,16 +87,12 @@ class Chat(Planting):
         else:
             yield from formats.read(read_records(path, formats.complain), path)
 
-    def _probed(self, parts: Sequence[Conversation], stock: frozenset[str], seed: int) -> Conversation:
+    def _probed(self, parts: Sequence[Conversation], seed: int) -> Conversation:
         conversation, random = _joined(parts), Random(f"chat {seed} {parts[0].id}")
         if self.facts:
             conversation = self._planted(conversation, random)
-        else:
-            starts = accumulate((len(part.messages) for part in parts), initial=0)
-            own = (p.moved(by) for part, by in zip(parts, starts, strict=False) for p in turn_probes(part, stock))
-            lacks_schemas = not conversation.tools and any(message.tool_calls for message in conversation.messages)
-            flaws = conversation.flaws + (NO_SCHEMAS,) * lacks_schemas
-            conversation = replace(conversation, probes=tuple(own), flaws=flaws)
+        elif not conversation.tools and any(message.tool_calls for message in conversation.messages):
+            conversation = replace(conversation, flaws=(*conversation.flaws, NO_SCHEMAS))
         return replace(conversation, probes=conversation.probes + derive_probes(conversation, self.derived, random))
 
     def _planted(self, conversation: Conversation, random: Random) -> Conversation:
@@ -112,21 +105,15 @@ class Chat(Planting):
         return replace(conversation, messages=planted, probes=probes, dates=())
 
 
-def _up_to(tokens: int, conversations: Iterator[Conversation]) -> list[Conversation]:
-    taken = []
-    while tokens > 0 and (conversation := next(conversations, None)):
-        taken.append(conversation)
-        tokens -= rough_tokens(conversation.messages)
-    return taken
-
-
 def _joined(parts: Sequence[Conversation]) -> Conversation:
     first = parts[0]
     if len(parts) == 1:
         return first
     messages = numbered(message for part in parts for message in part.messages)
+    starts = accumulate((len(part.messages) for part in parts), initial=0)
+    probes = tuple(probe.moved(start) for part, start in zip(parts, starts, strict=False) for probe in part.probes)
     tools = {json.dumps(tool, ensure_ascii=False): None for part in parts for tool in json.loads(part.tools or "[]")}
     flaws = [flaw for part in parts for flaw in part.flaws]
     flaws += ["conversations joined under another's system prompt" for p in parts if p.system != first.system]
     name, schemas = f"{first.id} +{len(parts) - 1}", f"[{', '.join(tools)}]" if tools else ""
-    return Conversation(name, messages, (), first.system, schemas, tuple(flaws))
+    return Conversation(name, messages, probes, first.system, schemas, tuple(flaws))
