@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from bench.data.logs.content import read_content
-from bench.data.logs.fields import Columns, Object, as_fields, first_id, first_of
+from bench.data.logs.fields import Columns, Object, as_fields, as_id, first_id, first_of
 from bench.data.logs.log import OFF_BRANCH, REASONING, Entry, Log, joined, tool_call, unknown
 from bench.data.logs.times import date_of, seconds_of
 
@@ -39,7 +39,7 @@ def read(where: str, fields: Object, columns: Columns) -> Iterator[Log]:
 
 def _entry(message: Object, call_id: str) -> Entry:
     content, metadata = as_fields(message.get("content")), as_fields(message.get("metadata"))
-    role: Any = first_id(as_fields(message.get("author")), ("role",)).lower()
+    role: Any = as_id(as_fields(message.get("author")).get("role")).lower()
     kind = content.get("content_type")
     if kind in _THOUGHTS or (role == "tool" and "finished_text" in metadata):
         return Entry("skipped", flaws=(REASONING,))

@@ -7,7 +7,7 @@ from functools import reduce
 from pathlib import Path
 
 from bench.data.files import Complain, Record, located
-from bench.data.logs.fields import Object, as_fields, first_id
+from bench.data.logs.fields import Object, as_fields, as_id, first_id
 from bench.data.logs.log import COMPACTION, OFF_BRANCH, Entry, Log, joined, unknown
 from bench.data.logs.messages import read_message
 from bench.data.logs.times import seconds_of
@@ -43,7 +43,7 @@ def read(records: Iterator[Record], path: Path, complain: Complain) -> Iterator[
     for where, record in records:
         with located(where, complain):
             fields = as_fields(record)
-            if (uuid := first_id(fields, ("uuid",))) and uuid not in tree:
+            if (uuid := as_id(fields.get("uuid"))) and uuid not in tree:
                 tree[uuid] = _record(len(tree), where, uuid, fields)
     spoken = [record for record in tree.values() if record.speaks]
     # A sub-agent has a context of its own. Newer versions give it a file of its own too, which is then read.
@@ -89,11 +89,11 @@ def _record(number: int, where: str, uuid: str, fields: Object) -> _Record:
         where,
         uuid,
         first_id(fields, ("parent_uuid", "logical_parent_uuid")),  # the second reaches across a compaction
-        first_id(fields, ("session_id",)),
+        as_id(fields.get("session_id")),
         seconds_of(fields.get("timestamp")) or 0,
         bool(fields.get("is_sidechain")),
         bool(fields.get("is_compact_summary")),
-        first_id(message, ("id",)) if fields.get("type") == "assistant" else "",
+        as_id(message.get("id")) if fields.get("type") == "assistant" else "",
         entries,
     )
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bench.data.conversation import Fields
 from bench.data.files import Complain, Record, located
-from bench.data.logs.fields import Object, as_fields, as_list, first_id
+from bench.data.logs.fields import Object, as_fields, as_id, as_list
 from bench.data.logs.log import COMPACTION, OFF_BRANCH, Entry, Log, joined
 from bench.data.logs.messages import read_message, read_messages
 
@@ -30,7 +30,7 @@ def read(records: Iterator[Record], path: Path, complain: Complain) -> Iterator[
         with located(where, complain):
             kind, payload = _unwrapped(as_fields(record))
             if kind == "session_meta":
-                name = first_id(payload, ("id",))
+                name = as_id(payload.get("id"))
                 if log.entries and name != log.id:
                     yield from _finished(log, instructions)
                     log = Log(where, "", [], kind="transcript")

@@ -64,9 +64,18 @@ def first_of(fields: Object, keys: Iterable[str]) -> Any:
     return None
 
 
+def as_id(value: Any) -> str:
+    """Text or a number, as text. Anything else is no id."""
+    return str(value).strip() if isinstance(value, str | int | float) else ""
+
+
 def first_id(fields: Object, keys: Iterable[str]) -> str:
-    ids = (str(fields[key]).strip() for key in keys if isinstance(fields.get(key), str | int | float))
-    return next(filter(None, ids), "")
+    return next(filter(None, (as_id(fields.get(key)) for key in keys)), "")
+
+
+def listed(keys: Iterable[str]) -> str:
+    """For an error message, which a record with very many fields shouldn't fill."""
+    return ", ".join(keys)[:200]
 
 
 def pick(fields: Object, named: str | None, usual: Iterable[str] = ()) -> Any:
@@ -80,6 +89,6 @@ def pick(fields: Object, named: str | None, usual: Iterable[str] = ()) -> Any:
         if value is None:
             break
         if key not in (value := as_fields(value)):
-            raise ValueError(f"there is no {named} among {', '.join(fields)[:200]}")
+            raise ValueError(f"there is no {named} among {listed(fields)}")
         value = value[key]
     return value

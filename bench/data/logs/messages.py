@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from bench.data.files import MOST_MESSAGE_CHARS
 from bench.data.logs.content import holds_results, read_content, tool_result
-from bench.data.logs.fields import Columns, Object, as_fields, decoded, first_id, first_of, pick
+from bench.data.logs.fields import Columns, Object, as_fields, as_id, decoded, first_of, listed, pick
 from bench.data.logs.log import REASONING, Entry, joined, tool_call
 from bench.data.logs.responses import read_item
 from bench.data.logs.times import TIME_KEYS, date_of
@@ -49,7 +49,7 @@ def read_message(fields: Object, columns: Columns = _USUAL, source: int = 0) -> 
         found = "none is given" if logged_role is None else f"unknown role {str(logged_role)[:40]!r}"
         raise ValueError(f"role: {found}: it must be system, user, assistant or tool")
     if not columns.content and _BODY_KEYS.isdisjoint(fields):
-        raise ValueError(f"has no content among {', '.join(fields)[:200]}: set dataset.columns.content")
+        raise ValueError(f"has no content among {listed(fields)}: set dataset.columns.content")
     role, body = _ROLE_OF[spoken_by], pick(fields, columns.content, CONTENT_KEYS)
     if role == "tool" and "parts" not in fields and not holds_results(body):
         entries = [tool_result(fields.get("tool_call_id"), body)._replace(source=source)]
@@ -61,7 +61,7 @@ def read_message(fields: Object, columns: Columns = _USUAL, source: int = 0) -> 
         date = date_of(pick(fields, columns.time, (*TIME_KEYS, "time")))
         entries = [result._replace(source=source) for result in content.results]
         if text or calls or flaws or not entries:
-            call_id, name = first_id(fields, ("tool_call_id",)), _speaker(fields, columns)
+            call_id, name = as_id(fields.get("tool_call_id")), _speaker(fields, columns)
             entries.append(Entry(role, text, tuple(calls), call_id, name, date, flaws, source=source))
     for entry in entries:
         if len(entry.text) + sum(len(call.arguments) for call in entry.calls) > MOST_MESSAGE_CHARS:

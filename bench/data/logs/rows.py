@@ -4,7 +4,19 @@ from typing import Any
 
 from bench.data.logs.content import read_content
 from bench.data.logs.convert import Labels
-from bench.data.logs.fields import SESSION_KEYS, Columns, Object, as_fields, decoded, first_id, first_of, pick, plain
+from bench.data.logs.fields import (
+    SESSION_KEYS,
+    Columns,
+    Object,
+    as_fields,
+    as_id,
+    decoded,
+    first_id,
+    first_of,
+    listed,
+    pick,
+    plain,
+)
 from bench.data.logs.log import Entry, Log
 from bench.data.logs.messages import ROLE_KEYS, read_messages
 from bench.data.logs.reply import read_reply
@@ -28,7 +40,7 @@ def read_row(where: str, record: Any, columns: Columns) -> Log:
     messages = decoded(pick(fields, columns.messages)) if columns.messages else _messages(request, columns)
     if messages is None:
         raise ValueError(
-            f"no messages among {', '.join(fields)[:200]}: set dataset.columns.messages, "
+            f"no messages among {listed(fields)}: set dataset.columns.messages, "
             "or dataset.columns.role and dataset.columns.content for a table with a message a row"
         )
     if not isinstance(messages, list):
@@ -41,7 +53,7 @@ def read_row(where: str, record: Any, columns: Columns) -> Log:
     response = None if labels.probes else decoded(pick(fields, columns.response, _RESPONSE_KEYS))
     awaits_reply = entries and entries[-1].role != "assistant"
     reply = read_reply(response) if awaits_reply and not _failed(fields) else []
-    named = first_id({"id": pick(fields, columns.id)}, ("id",)) if columns.id else ""
+    named = as_id(pick(fields, columns.id)) if columns.id else ""
     tags = as_fields(both.get("metadata")) | as_fields(request.get("metadata")) | both
     return Log(
         where,
@@ -52,10 +64,10 @@ def read_row(where: str, record: Any, columns: Columns) -> Log:
         kind="conversation" if labels.probes else "request" if reply else "row",
         dated=True,
         session=named if columns.id else first_id(tags, SESSION_KEYS),
-        possible_session=first_id(fields, ("id",)),
+        possible_session=as_id(fields.get("id")),
         time=seconds_of(pick(fields, columns.order or columns.time, (*TIME_KEYS, "turn"))),
-        response_id=first_id(as_fields(response), ("id",)) or first_id(fields, ("response_id", "id")),
-        previous_response_id=first_id(as_fields(response) | both, ("previous_response_id",)),
+        response_id=as_id(as_fields(response).get("id")) or first_id(fields, ("response_id", "id")),
+        previous_response_id=as_id((as_fields(response) | both).get("previous_response_id")),
     )
 
 

@@ -8,7 +8,17 @@ from contextlib import closing
 from itertools import groupby
 
 from bench.data.files import Complain, Record, located
-from bench.data.logs.fields import SESSION_KEYS, Columns, Object, as_fields, first_id, first_of, pick, plain
+from bench.data.logs.fields import (
+    SESSION_KEYS,
+    Columns,
+    Object,
+    as_fields,
+    as_id,
+    first_of,
+    listed,
+    pick,
+    plain,
+)
 from bench.data.logs.log import Log, joined
 from bench.data.logs.messages import CALL_KEYS, CONTENT_KEYS, NAME_KEYS, ROLE_KEYS, read_message
 from bench.data.logs.order import Row, direction, in_order, looks_reversed
@@ -46,7 +56,7 @@ def read(records: Iterator[Record], columns: Columns, day_first: bool | None, co
             column = columns.content or next((key for key in CONTENT_KEYS if key in fields), "content")
             raise UserError(
                 f"{table.start}: the column {column} is empty in every row: "
-                f"set dataset.columns.content to one of {', '.join(fields)[:200]}"
+                f"set dataset.columns.content to one of {listed(fields)}"
             )
         has_only_ties = table.last_times and not any(table.directions.values())
         if has_only_ties and sum(looks_reversed(rows) for _, rows in table.conversations()) > 0:
@@ -95,13 +105,13 @@ class _Table:
 
 def _conversation(fields: Object, columns: Columns) -> str:
     if columns.id:
-        name = first_id({"id": pick(fields, columns.id)}, ("id",))
+        name = as_id(pick(fields, columns.id))
     elif key := next((key for key in _ID_KEYS if fields.get(key) is not None), None):
-        name = first_id(fields, (key,))
+        name = as_id(fields.get(key))
     else:
         named = {plain(key).split(".")[0] for key in vars(columns).values() if key}
         if others := sorted(fields.keys() - _MESSAGE_KEYS - named):
-            raise ValueError(f"which of {', '.join(others)[:200]} names the conversation? Set dataset.columns.id")
+            raise ValueError(f"which of {listed(others)} names the conversation? Set dataset.columns.id")
         return ""
     if not name:
         raise ValueError("the conversation's id is empty")
