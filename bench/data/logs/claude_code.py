@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import reduce
+from itertools import pairwise
 from pathlib import Path
 
 from bench.data.files import Complain, Record, located
@@ -33,41 +34,80 @@ class _Record:
         return any(entry.role != "skipped" for entry in self.entries)
 
 
+class _Tree:
+    """A file's records, and the flaws that are found while following them."""
+
+    def __init__(self, by_uuid: dict[str, _Record]) -> None:
+        self._by_uuid = by_uuid
+        spoken = [record for record in by_uuid.values() if record.speaks]
+        # A sub-agent has a context of its own. Newer versions give it a file of its own too, which is then read.
+        self._main = main = [record for record in spoken if not record.side_chain] or spoken
+        self.flaws = ["messages of sub-agents, left out"] * (len(spoken) - len(main))
+        in_file_order = [record for record in by_uuid.values() if main and record.side_chain == main[0].side_chain]
+        self._previous = {record: before for before, record in pairwise(in_file_order)}
+        self._by_reply = defaultdict[str, list[_Record]](list)
+        self._by_call = defaultdict[str, list[_Record]](list)
+        for record in main:
+            self._by_reply[record.reply_id].append(record)
+            for entry in record.entries:
+                self._by_call[entry.call_id].append(record)
+
+    def current_branches(self) -> list[list[_Record]]:
+        """The branch that ends on each session's latest record, in the order in which the sessions ended."""
+        branches: list[list[_Record]] = []
+        sessions: set[str] = set()
+        for leaf in sorted(self._main, key=lambda record: (record.time, record.number), reverse=True):
+            if leaf.session not in sessions:
+                branches.append(self._with_parallel_records(self._ancestry(leaf)))
+                sessions.update(record.session for record in branches[-1])
+        self.flaws += [OFF_BRANCH] * len(set(self._main).difference(*branches))
+        return branches[::-1]
+
+    def _ancestry(self, leaf: _Record) -> list[_Record]:
+        chain, record = {leaf: None}, leaf
+        while record.parent:
+            parent = self._by_uuid.get(record.parent)
+            if parent is None and (parent := self._previous.get(record)):
+                self.flaws.append("records whose parent is missing, read as following the record before")
+            if parent is None or parent in chain:
+                break
+            chain[parent], record = None, parent
+        return list(reversed(chain))
+
+    def _with_parallel_records(self, chain: list[_Record]) -> list[_Record]:
+        """Parallel calls fork the tree, so some pieces of a reply, and their results, lie beside the chain."""
+        on_chain = set(chain)
+        whole: dict[_Record, None] = {}
+        for record in chain:
+            if record in whole:
+                continue
+            pieces = self._by_reply[record.reply_id] if record.reply_id else []
+            whole |= dict.fromkeys([*pieces, record])
+            for call in (call for piece in pieces for entry in piece.entries for call in entry.calls):
+                if call.id and (results := self._by_call[call.id]):
+                    whole[max(results, key=lambda result: (result not in whole, result in on_chain))] = None
+        return list(whole)
+
+
 def recognises(fields: Object) -> bool:
     return {"parent_uuid", "uuid", "type"} <= fields.keys() or fields.get("type") in _BOOKKEEPING
 
 
 def read(records: Iterator[Record], path: Path, complain: Complain) -> Iterator[Log]:
     """The current branch of each session in the file."""
-    tree: dict[str, _Record] = {}
+    by_uuid: dict[str, _Record] = {}
     for where, record in records:
         with located(where, complain):
             fields = as_fields(record)
-            if (uuid := as_id(fields.get("uuid"))) and uuid not in tree:
-                tree[uuid] = _record(len(tree), where, uuid, fields)
-    spoken = [record for record in tree.values() if record.speaks]
-    # A sub-agent has a context of its own. Newer versions give it a file of its own too, which is then read.
-    main = [record for record in spoken if not record.side_chain] or spoken
-    in_file_order = [record for record in tree.values() if main and record.side_chain == main[0].side_chain]
-    flaws = ["messages of sub-agents, left out"] * (len(spoken) - len(main))
-    previous = dict(zip(in_file_order[1:], in_file_order, strict=False))
-    branches: list[list[_Record]] = []
-    sessions: set[str] = set()
-    by_reply, by_call = defaultdict[str, list[_Record]](list), defaultdict[str, list[_Record]](list)
-    for spoke in main:
-        by_reply[spoke.reply_id].append(spoke)
-        for entry in spoke.entries:
-            by_call[entry.call_id].append(spoke)
-    for leaf in sorted(main, key=lambda record: (record.time, record.number), reverse=True):
-        if leaf.session not in sessions:
-            branches.append(_with_parallel_records(_ancestry(leaf, tree, previous, flaws), by_reply, by_call))
-            sessions.update(record.session for record in branches[-1])
-    flaws += [OFF_BRANCH] * len(set(main).difference(*branches))
-    for branch in reversed(branches):
+            if (uuid := as_id(fields.get("uuid"))) and uuid not in by_uuid:
+                by_uuid[uuid] = _record(len(by_uuid), where, uuid, fields)
+    tree = _Tree(by_uuid)
+    branches, flaws = tree.current_branches(), tree.flaws
+    for branch in branches:
         name = "" if branch[-1].side_chain else branch[-1].session
         flaws.append("transcripts without the agent's own system prompt and tool schemas, which took tokens too")
         yield Log(branch[0].where, name or path.name.split(".")[0], _entries(branch), flaws=flaws, kind="transcript")
-        flaws = []
+        flaws = []  # the file's flaws are counted once, with its first session
 
 
 def _record(number: int, where: str, uuid: str, fields: Object) -> _Record:
@@ -96,37 +136,6 @@ def _record(number: int, where: str, uuid: str, fields: Object) -> _Record:
         as_id(message.get("id")) if fields.get("type") == "assistant" else "",
         entries,
     )
-
-
-def _ancestry(
-    leaf: _Record, tree: dict[str, _Record], previous: dict[_Record, _Record], flaws: list[str]
-) -> list[_Record]:
-    chain, record = {leaf: None}, leaf
-    while record.parent:
-        parent = tree.get(record.parent)
-        if parent is None and (parent := previous.get(record)):
-            flaws.append("records whose parent is missing, read as following the record before")
-        if parent is None or parent in chain:
-            break
-        chain[record := parent] = None
-    return list(reversed(chain))
-
-
-def _with_parallel_records(
-    chain: list[_Record], by_reply: dict[str, list[_Record]], by_call: dict[str, list[_Record]]
-) -> list[_Record]:
-    """Parallel calls fork the tree, so some pieces of a reply, and their results, lie beside the chain."""
-    on_chain = set(chain)
-    whole: dict[_Record, None] = {}
-    for record in chain:
-        if record in whole:
-            continue
-        pieces = by_reply.get(record.reply_id, []) if record.reply_id else []
-        whole |= dict.fromkeys([*pieces, record])
-        for call in (call for piece in pieces for entry in piece.entries for call in entry.calls):
-            if call.id and (results := by_call.get(call.id)):
-                whole[max(results, key=lambda result: (result not in whole, result in on_chain))] = None
-    return list(whole)
 
 
 def _entries(branch: list[_Record]) -> list[Entry]:

@@ -35,8 +35,7 @@ def read(records: Iterator[Record], path: Path, complain: Complain) -> Iterator[
                     yield from _finished(log, instructions)
                     log = Log(where, "", [], kind="transcript")
                 if not log.id:  # a fork repeats its parent's record after its own
-                    given = payload.get("base_instructions") or payload.get("instructions") or ""
-                    log.id, instructions = name, str(given.get("text") or "" if isinstance(given, dict) else given)
+                    log.id, instructions = name, _instructions(payload)
             elif kind == "response_item" and payload.get("type") != "ghost_snapshot":
                 log.entries += read_message(payload | {"timestamp": record.get("timestamp")})
             elif kind == "compacted" and log.entries:
@@ -58,7 +57,14 @@ def _unwrapped(fields: Object) -> tuple[object, Object]:
     """Early versions wrote the header and the items bare."""
     if "payload" in fields:
         return fields.get("type"), as_fields(fields["payload"])
-    return "session_meta" if _is_early_header(fields) else "response_item" if "type" in fields else None, fields
+    if _is_early_header(fields):
+        return "session_meta", fields
+    return "response_item" if "type" in fields else None, fields
+
+
+def _instructions(header: Object) -> str:
+    given = header.get("base_instructions") or header.get("instructions")
+    return str((given.get("text") if isinstance(given, dict) else given) or "")
 
 
 def _roll_back(log: Log, turns: int) -> None:

@@ -22,6 +22,8 @@ _EXPORTS = {
 }
 _FIRST_RECORDS = 20  # a transcript may open with bookkeeping of kinds that we don't know
 
+_ReadExport = Callable[[str, Object, Columns], Iterator[Log]]
+
 
 @dataclass
 class Formats:
@@ -42,7 +44,7 @@ class Formats:
         if in_folder:  # exports come with settings and indexes
             self.skipped.append(f"files that hold no conversations, skipped ({path.name})")
         else:
-            yield from self._each(chain(opening, records), None)  # which says what the records lack
+            yield from self._rows(chain(opening, records))  # which says what the records lack
 
     def _format(self, record: object, path: Path) -> tuple[str, Callable[[Iterator[Record]], Iterator[Log]]] | None:
         fields, columns = as_fields(record), self.columns
@@ -52,23 +54,22 @@ class Formats:
                     return f"{name} records", partial(read_file, path=path, complain=self.complain)
             for name, (recognises, read_record) in _EXPORTS.items():
                 if recognises(fields):
-                    return f"{name} records", partial(self._each, read=read_record)
+                    return f"{name} records", partial(self._exported, read=read_record)
         if is_row(record, columns):
-            return "records that list messages", partial(self._each, read=None)
+            return "records that list messages", self._rows
         if table.recognises(fields, columns):
             return "rows of one message", lambda records: table.read(records, columns, self.day_first, self.complain)
         return None
 
-    def _each(
-        self, records: Iterator[Record], read: Callable[[str, Object, Columns], Iterator[Log]] | None
-    ) -> Iterator[Log]:
+    def _rows(self, records: Iterator[Record]) -> Iterator[Log]:
         for where, record in records:
             with located(where, self.complain):
-                logs = (
-                    list(read(where, as_fields(record), self.columns))
-                    if read
-                    else [read_row(where, record, self.columns)]
-                )
+                yield read_row(where, record, self.columns)
+
+    def _exported(self, records: Iterator[Record], read: _ReadExport) -> Iterator[Log]:
+        for where, record in records:
+            with located(where, self.complain):
+                logs = list(read(where, as_fields(record), self.columns))
                 self.tally["records without a chat's messages, skipped"] += not logs
                 yield from logs
 
@@ -79,15 +80,16 @@ class Formats:
 
 
 def _unpaged(records: Iterator[Record]) -> Iterator[Record]:
-    """An API lists its records in pages: {"data": [...], "meta": {...}}."""
     for where, record in records:
-        items = record.get("data") if isinstance(record, dict) and "messages" not in record else None
-        if (
-            isinstance(items, list)
-            and items
-            and isinstance(items[0], dict)
-            and not table.recognises(items[0], Columns())
-        ):
-            yield from ((f"{where}, data[{number}]", item) for number, item in enumerate(items))
+        if _is_page(record):
+            yield from ((f"{where}, data[{number}]", item) for number, item in enumerate(record["data"]))
         else:
             yield where, record
+
+
+def _is_page(record: object) -> bool:
+    """An API lists its records in pages: {"data": [...], "meta": {...}}. A list of messages is no page."""
+    match record:
+        case {"data": [dict() as first, *_]} if "messages" not in record:
+            return not table.recognises(first, Columns())
+    return False

@@ -12,11 +12,10 @@ _OTHER_OBSERVATIONS = tuple("SPAN EVENT AGENT TOOL CHAIN RETRIEVER EVALUATOR EMB
 
 
 def recognises(fields: Object) -> bool:
-    observation = fields.get("type") in ("GENERATION", *_OTHER_OBSERVATIONS) and bool(
-        fields.keys() & {"trace_id", "input"}
-    )
-    trace = {"input", "output"} <= fields.keys() and bool(fields.keys() & {"observations", "bookmarked", "html_path"})
-    return observation or trace
+    is_typed = fields.get("type") in ("GENERATION", *_OTHER_OBSERVATIONS)
+    observation = is_typed and fields.keys() & {"trace_id", "input"}
+    trace = {"input", "output"} <= fields.keys() and fields.keys() & {"observations", "bookmarked", "html_path"}
+    return bool(observation or trace)
 
 
 def read(where: str, fields: Object, columns: Columns) -> Iterator[Log]:

@@ -13,6 +13,7 @@ _ENOUGH_SHARED = 80  # bytes, more than a pleasantry, that a rewritten history w
 _PINNED = 2  # messages that may stand before a trimmed history: the first request or a summary, and a reply to it
 _NEIGHBOURS = 8  # candidates tried on each side of a request, so that a common message costs no more than a rare one
 _MOST_MISSING = 2  # requests that the log may lack between a trimmed one and its parent
+_NO_REPLY = -1  # stands in an exchange for a reply that the log lacks
 # Stretches by which a parent is looked up, counted back from its reply. Some leave out the reply, which may not
 # be logged, and the last message, to which an application may add retrieved text for one request only.
 _STRETCHES = (slice(-5, None), slice(-2, None), slice(-1, None), slice(-5, -1), slice(-2, -1), slice(-4, -2))
@@ -137,13 +138,13 @@ def replies(row: Stub, spool: Spool) -> Iterator[int]:
 
 
 def _exchange(row: Stub, end: int) -> list[int]:
-    """The history up to `end`, and the reply to it, or -1 if that wasn't logged."""
-    return [*_history(row, end), row.likenesses[end] if end < len(row.likenesses) else -1]
+    """The history up to `end`, and the reply to it."""
+    return [*_history(row, end), row.likenesses[end] if end < len(row.likenesses) else _NO_REPLY]
 
 
 def _keys(session: str, exchange: list[int]) -> set[int]:
     stretches = ((number, exchange[stretch]) for number, stretch in enumerate(_STRETCHES))
-    return {hash((session, number, *said)) for number, said in stretches if said and said[-1] != -1}
+    return {hash((session, number, *said)) for number, said in stretches if said and said[-1] != _NO_REPLY}
 
 
 def _index(requests: list[Request]) -> dict[int, list[Request]]:
@@ -154,19 +155,27 @@ def _index(requests: list[Request]) -> dict[int, list[Request]]:
     return index
 
 
+def _candidates(request: Request, exchange: list[int], index: dict[int, list[Request]]) -> list[Request]:
+    """The nearest requests that share a stretch with the exchange, unless they are known to be later."""
+    row, near = request.rows[0], set[Request]()
+    for key in _keys(row.session, exchange):
+        found = index.get(key, [])
+        place = bisect_left(found, request.rank, key=lambda other: other.rank)
+        near.update(found[max(place - _NEIGHBOURS, 0) : place + _NEIGHBOURS])
+    possible = (other for other in near if other is not request and not _is_later(other.rows[0], row))
+    return sorted(possible, key=lambda other: other.rank)
+
+
+def _is_later(row: Stub, than: Stub) -> bool:
+    return row.time is not None and than.time is not None and row.time > than.time
+
+
 def _overlapping(request: Request, cut: int, index: dict[int, list[Request]], spool: Spool) -> Request | None:
     """The request that ends most as this one does at `cut`, for a history that the application trimmed or changed."""
     row = request.rows[0]
     exchange = _exchange(row, cut)
-    candidates: set[Request] = set()
-    for key in _keys(row.session, exchange):
-        found = index.get(key, [])
-        place = bisect_left(found, request.rank, key=lambda other: other.rank)
-        candidates.update(found[max(place - _NEIGHBOURS, 0) : place + _NEIGHBOURS])
     scores = {}
-    for other in sorted(candidates - {request}, key=lambda other: other.rank):
-        if row.time is not None and other.rows[0].time is not None and other.rows[0].time > row.time:
-            continue
+    for other in _candidates(request, exchange, index):
         attempts = [_exchange(attempt, attempt.end) for attempt in other.rows[-_NEIGHBOURS:]]
         theirs = next((attempt for attempt in attempts if attempt[-1] == exchange[-1]), attempts[-1])
         alike = [mine == same for mine, same in zip(reversed(exchange), reversed(theirs), strict=False)]
@@ -191,16 +200,12 @@ def _is_retold(mine: list[int], theirs: list[int], shared_bytes: int, spool: Spo
     """
     if mine[:-1] == theirs[:-1]:
         return True
-    if (
-        len(mine) > 1
-        and len(theirs) > 1
-        and mine[-2] != theirs[-2]
-        and spool.text(mine[-2]) not in spool.text(theirs[-2])
-    ):
+    asks_otherwise = min(len(mine), len(theirs)) > 1 and mine[-2] != theirs[-2]
+    if asks_otherwise and spool.text(mine[-2]) not in spool.text(theirs[-2]):
         return False
     pairs = enumerate(zip(reversed(mine[:-2]), reversed(theirs[:-2]), strict=False), 3)
     changed = [len(mine) - back for back, (one, other) in pairs if one != other and spool.roles[one] != "tool"]
     if len(mine) > len(theirs) + _PINNED or (changed and changed[0] >= _PINNED):
         return False
-    untouched = not changed and len(mine) <= len(theirs) and theirs[-1] in (mine[-1], -1)
-    return shared_bytes >= _ENOUGH_SHARED or (untouched and len(mine) + (theirs[-1] != -1) > 2)
+    untouched = not changed and len(mine) <= len(theirs) and theirs[-1] in (mine[-1], _NO_REPLY)
+    return shared_bytes >= _ENOUGH_SHARED or (untouched and len(mine) + (theirs[-1] != _NO_REPLY) > 2)

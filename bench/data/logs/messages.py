@@ -30,43 +30,47 @@ def read_messages(messages: Sequence[Any], columns: Columns = _USUAL, *, label: 
     entries = []
     for index, message in enumerate(messages):
         try:
-            entries += read_message(as_fields(message), columns, index)
+            entries += [entry._replace(source=index) for entry in read_message(as_fields(message), columns)]
         except ValueError as error:
             joint = "." if str(error).startswith("role:") else " " if str(error).startswith(("has ", "is ")) else ": "
             raise ValueError(f"{label}[{index}]{joint}{error}") from error
     return joined(entries)
 
 
-def read_message(fields: Object, columns: Columns = _USUAL, source: int = 0) -> list[Entry]:
-    """Tool results come first, each as an entry of its own, because they must follow their call."""
+def read_message(fields: Object, columns: Columns = _USUAL) -> list[Entry]:
     logged_role = pick(fields, columns.role, ROLE_KEYS)
     if fields.get("type") and "role" not in fields and str(logged_role).lower() not in _ROLE_OF:
         if str(fields["type"]) not in _ROLE_OF or fields["type"] == "function_call":
-            return [entry._replace(source=source) for entry in read_item(fields)]
+            return read_item(fields)
         logged_role = fields["type"]  # LangChain's messages: human, ai, tool
     spoken_by = str(as_fields(logged_role).get("role") or logged_role).strip().lower()
-    if logged_role is None or spoken_by not in _ROLE_OF:
+    if spoken_by not in _ROLE_OF:
         found = "none is given" if logged_role is None else f"unknown role {str(logged_role)[:40]!r}"
         raise ValueError(f"role: {found}: it must be system, user, assistant or tool")
     if not columns.content and _BODY_KEYS.isdisjoint(fields):
         raise ValueError(f"has no content among {listed(fields)}: set dataset.columns.content")
-    role, body = _ROLE_OF[spoken_by], pick(fields, columns.content, CONTENT_KEYS)
-    if role == "tool" and "parts" not in fields and not holds_results(body):
-        entries = [tool_result(fields.get("tool_call_id"), body)._replace(source=source)]
-    else:
-        content = read_content(None if spoken_by == "function_call" else body)
-        calls = content.calls or _calls(body if spoken_by == "function_call" else _logged_calls(fields))
-        text = content.text or str(fields.get("refusal") or "")
-        flaws = (*content.flaws, REASONING) if fields.get("reasoning_content") else tuple(content.flaws)
-        date = date_of(pick(fields, columns.time, (*TIME_KEYS, "time")))
-        entries = [result._replace(source=source) for result in content.results]
-        if text or calls or flaws or not entries:
-            call_id, name = as_id(fields.get("tool_call_id")), _speaker(fields, columns)
-            entries.append(Entry(role, text, tuple(calls), call_id, name, date, flaws, source=source))
+    entries = _entries(spoken_by, fields, columns)
     for entry in entries:
         if len(entry.text) + sum(len(call.arguments) for call in entry.calls) > MOST_MESSAGE_CHARS:
             raise ValueError(f"is longer than the limit of {MOST_MESSAGE_CHARS:,} characters")
     return entries
+
+
+def _entries(spoken_by: str, fields: Object, columns: Columns) -> list[Entry]:
+    """Tool results come first, each as an entry of its own, because they must follow their call."""
+    role, body = _ROLE_OF[spoken_by], pick(fields, columns.content, CONTENT_KEYS)
+    if role == "tool" and "parts" not in fields and not holds_results(body):
+        return [tool_result(fields.get("tool_call_id"), body)]
+    body_is_a_call = spoken_by == "function_call"  # as ShareGPT has it
+    content = read_content(None if body_is_a_call else body)
+    calls = content.calls or _calls(body if body_is_a_call else _logged_calls(fields))
+    text = content.text or str(fields.get("refusal") or "")
+    flaws = (*content.flaws, REASONING) if fields.get("reasoning_content") else tuple(content.flaws)
+    date = date_of(pick(fields, columns.time, (*TIME_KEYS, "time")))
+    if content.results and not (text or calls or flaws):
+        return content.results
+    call_id, name = as_id(fields.get("tool_call_id")), _speaker(fields, columns)
+    return [*content.results, Entry(role, text, tuple(calls), call_id, name, date, flaws)]
 
 
 def _speaker(fields: Object, columns: Columns) -> str:

@@ -1,7 +1,7 @@
 """Puts a table's rows in the order in which they were said, or refuses to guess."""
 
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
+from itertools import pairwise, starmap
 from typing import NamedTuple
 
 from bench.data.logs.log import Entry
@@ -52,9 +52,9 @@ def _sorted(rows: list[Row], times: list[float | None], file_direction: int) -> 
                 f"{blank} has no time or number, and the other rows aren't in order, so its place can't be known"
             )
         return rows[::-1] if newest_first else rows
-    forwards, backwards = (
-        [rows[i] for i in sorted(range(len(rows))[::step], key=known.__getitem__)] for step in (1, -1)
-    )
+    places = range(len(rows))
+    forwards = [rows[i] for i in sorted(places, key=known.__getitem__)]
+    backwards = [rows[i] for i in sorted(reversed(places), key=known.__getitem__)]
     # Where a file starts with the newest, rows that share a time may run either way.
     return max(backwards, forwards, key=_plausibility) if newest_first else forwards
 
@@ -62,10 +62,10 @@ def _sorted(rows: list[Row], times: list[float | None], file_direction: int) -> 
 def _plausibility(rows: list[Row]) -> int:
     """Speakers take turns, the user opens, and a tool's result follows a call."""
     entries = [entry for row in rows for entry in row.entries]
-    follows = (
-        bool(first.calls) or first.role == "tool"
-        if second.role == "tool"
-        else second.role not in (first.role, "system")
-        for first, second in pairwise(entries)
-    )
-    return sum(follows) + (entries[0].role in ("system", "user"))
+    return sum(starmap(_follows, pairwise(entries))) + (entries[0].role in ("system", "user"))
+
+
+def _follows(first: Entry, second: Entry) -> bool:
+    if second.role == "tool":
+        return bool(first.calls) or first.role == "tool"
+    return second.role not in (first.role, "system")

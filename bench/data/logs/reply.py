@@ -1,6 +1,7 @@
 """The reply in a logged response, whole or streamed, of OpenAI's two APIs or Anthropic's."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from typing import Any
 
 from bench.data.logs.fields import Object, as_fields, as_list, decoded, first_of
@@ -51,13 +52,17 @@ def _from_stream(events: list[Object]) -> list[Entry]:
             return read_reply(event.get("response"))
         delta = as_fields(as_fields(next(iter(as_list(event.get("choices"))), event)).get("delta"))
         texts.append(str(first_of(delta, ("content", "text")) or ""))
-        pieces = [
-            piece | as_fields(piece.get("function")) for piece in map(as_fields, as_list(delta.get("tool_calls")))
-        ]
-        if (block := as_fields(event.get("content_block"))).get("type") == "tool_use" or "partial_json" in delta:
-            pieces.append(block | {"index": event.get("index"), "arguments": delta.get("partial_json")})
-        for piece in pieces:
+        for piece in _call_pieces(event, delta):
             for key, parts in calls[str(piece.get("index"))].items():
                 parts.append(str(piece.get(key) or ""))
     whole = [{key: "".join(parts) or None for key, parts in call.items()} for call in calls.values()]
     return read_reply({"content": "".join(texts), "tool_calls": whole}) if any(texts) or whole else []
+
+
+def _call_pieces(event: Object, delta: Object) -> Iterator[Object]:
+    """What one event adds to the reply's calls, in OpenAI's form or in Anthropic's."""
+    for piece in map(as_fields, as_list(delta.get("tool_calls"))):
+        yield piece | as_fields(piece.get("function"))
+    block = as_fields(event.get("content_block"))
+    if block.get("type") == "tool_use" or "partial_json" in delta:
+        yield block | {"index": event.get("index"), "arguments": delta.get("partial_json")}

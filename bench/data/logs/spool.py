@@ -75,16 +75,19 @@ class Spool:
         if (number := self._numbers.get(digest := _digest(entry[:-1]))) is None:  # its source makes no difference
             number = self._numbers[digest] = len(self._offsets)
             self._offsets.append(self._write(entry))
-            # An application may trim a reply, or write its calls again, before it sends them back.
-            calls = [(call.name, sorted(as_object(call.arguments).items())) for call in entry.calls]
-            text = " ".join(entry.text.split())
-            likeness = self._likenesses.setdefault(_digest(f"{entry.role} {calls} {text}"), len(self.lengths))
-            if likeness == len(self.lengths):
-                self.lengths.append(len(text.encode()) + sum(len(call.text) for call in entry.calls))
-                self.roles.append(entry.role)
-                self._examples.append(number)
-            self._likeness.append(likeness)
+            self._likeness.append(self._likeness_of(entry, number))
         return number
+
+    def _likeness_of(self, entry: Entry, number: int) -> int:
+        """An application may trim a reply, or write its calls again, before it sends them back."""
+        calls = [(call.name, sorted(as_object(call.arguments).items())) for call in entry.calls]
+        text = " ".join(entry.text.split())
+        likeness = self._likenesses.setdefault(_digest(f"{entry.role} {calls} {text}"), len(self.lengths))
+        if likeness == len(self.lengths):
+            self.lengths.append(len(text.encode()) + sum(len(call.text) for call in entry.calls))
+            self.roles.append(entry.role)
+            self._examples.append(number)
+        return likeness
 
     def _write(self, value: object) -> int:
         offset = self._size

@@ -119,12 +119,7 @@ def _conversation(fields: Object, columns: Columns) -> str:
 
 
 def _row(where: str, fields: Object, columns: Columns) -> Row:
-    stamp = pick(fields, columns.time, TIME_KEYS)
-    clock = first_of(fields, ("time",))
-    if stamp and not columns.time and ":" in str(clock) and ":" not in str(stamp) and stamp == fields.get("date"):
-        stamp = f"{stamp} {clock}"
-    elif stamp is None and date_of(clock):  # without a date in it, "time" is as often a duration
-        stamp = clock
+    stamp = _timestamp(fields, columns)
     order = pick(fields, columns.order, _ORDER_KEYS)
     if not columns.order and _THOUSANDS.fullmatch(str(order)):
         order = re.sub(r"\D", "", str(order))
@@ -135,3 +130,11 @@ def _row(where: str, fields: Object, columns: Columns) -> Row:
     except ValueError as error:
         raise ValueError(f"{error}: write it in ISO 8601, or set dataset.columns.order to another column") from error
     return Row(where, time, read_message(fields, columns))
+
+
+def _timestamp(fields: Object, columns: Columns) -> object:
+    stamp, clock = pick(fields, columns.time, TIME_KEYS), first_of(fields, ("time",))
+    if stamp is None:
+        return clock if date_of(clock) else None  # without a date in it, "time" is as often a duration
+    is_date_alone = stamp and not columns.time and stamp == fields.get("date") and ":" not in str(stamp)
+    return f"{stamp} {clock}" if is_date_alone and ":" in str(clock) else stamp

@@ -15,6 +15,8 @@ from bench.data.logs.spool import Spool, Stub
 Rows = Literal["auto", "conversations", "requests"]
 _ABANDONED = "requests off the current branch (edited or retried), left out"
 _SIDE_CALL = "lone requests beside a conversation with the same id (such as for its title), left out"
+_UNLINKED = "requests that share only their id with those before, read as following them"
+_Step = tuple[Request, int | None]  # a request, and the reply to it that a path takes
 
 
 @dataclass
@@ -128,14 +130,16 @@ def _branches(requests: list[Request], *, has_id: bool) -> list[_Thread]:
     threads: list[_Thread] = []
     owners: dict[Request, _Thread] = {}
     copies = {request: request.copies for request in requests}
-    uses = Counter[tuple[Request, int]]()
+    uses = Counter[_Step]()
     leaves = [request for request in requests if not request.children]
     for leaf in sorted(leaves, key=lambda leaf: (leaf.row.time or 0, leaf.rank), reverse=True):
-        path, steps = [leaf], list[tuple[Request, int]]()
+        path, steps = [leaf], list[_Step]()
         while (parent := path[-1].parent) and parent.row.session == leaf.row.session:
             child = path[-1]
-            step = (parent, -1 if has_id or child.answer else child.rows[0].likenesses[child.new])
-            if uses[step] >= (1 if has_id or child.answer else copies[parent]):
+            # With an id, or a history that the server keeps, a request can have only one sequel.
+            has_one_sequel = has_id or child.answer
+            step = (parent, None if has_one_sequel else child.rows[0].likenesses[child.new])
+            if uses[step] >= (1 if has_one_sequel else copies[parent]):
                 owners[parent].flaws += [_ABANDONED for request in path if request not in owners]
                 owners |= {request: owners[parent] for request in path if request not in owners}
                 uses.update(steps)
@@ -163,10 +167,7 @@ def _one_session(threads: list[_Thread]) -> list[_Thread]:
     for thread in main:
         if (first := by_system.setdefault(thread.system, thread)) is not thread:
             first.requests += thread.requests
-            first.flaws += [
-                *thread.flaws,
-                "requests that share only their id with those before, read as following them",
-            ]
+            first.flaws += [*thread.flaws, _UNLINKED]
     return list(by_system.values())
 
 
