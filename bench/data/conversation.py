@@ -67,6 +67,8 @@ class Conversation:
 
 
 class Source(Protocol):
+    """A source may also set `endless`, `keeps_unprobed`, `known_kinds` and `path`, which Dataset looks for."""
+
     def conversations(self, seed: int) -> Iterator[Conversation]: ...
 
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 from random import Random
 
-from bench.data.conversation import Conversation, Source
+from bench.data.conversation import Conversation, Probe, Source
 from bench.data.planted.planting import Planting
 from bench.errors import UserError
 from bench.plan.settings import Config, instantiate
@@ -74,25 +74,34 @@ class Dataset:
         keeps_unprobed = getattr(source, "keeps_unprobed", False) and settings.kinds is None
         for conversation in conversations:
             kinds.update(probe.kind for probe in conversation.probes)
-            probes = [probe for probe in conversation.probes if settings.kinds is None or probe.kind in settings.kinds]
-            if settings.max_probes and settings.max_probes < len(probes):
-                random = Random(f"probes {self._config.seed} {conversation.id}")
-                probes = [probes[i] for i in sorted(random.sample(range(len(probes)), settings.max_probes))]
-            # The id is the sampling unit, so two conversations can't share one.
-            name = conversation.id
-            while names[name]:
-                names[conversation.id] += 1
-                name = f"{conversation.id} ({names[conversation.id]})"
-            names[name] += 1
+            probes, name = self._asked(conversation), _unused_name(conversation.id, names)
             system = conversation.system if self._config.system_prompt is None else self._config.system_prompt
             if probes or keeps_unprobed:
-                yield replace(conversation, id=name, probes=tuple(probes), system=system)
+                yield replace(conversation, id=name, probes=probes, system=system)
         if not (kinds or (names and keeps_unprobed)):
             raise UserError(f"{getattr(source, 'path', None) or self.name} holds no conversations with probes")
         if unknown := set(settings.kinds or ()) - kinds:
             raise UserError(
                 f"dataset.kinds: no question is of kind {min(unknown)}; there are {', '.join(sorted(kinds))}"
             )
+
+    def _asked(self, conversation: Conversation) -> tuple[Probe, ...]:
+        kinds, most = self._settings.kinds, self._settings.max_probes
+        probes = tuple(probe for probe in conversation.probes if kinds is None or probe.kind in kinds)
+        if not most or most >= len(probes):
+            return probes
+        random = Random(f"probes {self._config.seed} {conversation.id}")
+        return tuple(probes[i] for i in sorted(random.sample(range(len(probes)), most)))
+
+
+def _unused_name(given: str, uses: Counter[str]) -> str:
+    """The id is the sampling unit, so two conversations can't share one."""
+    name = given
+    while uses[name]:
+        uses[given] += 1
+        name = f"{given} ({uses[given]})"
+    uses[name] += 1
+    return name
 
 
 def _census(conversation: Conversation) -> Census:

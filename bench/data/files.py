@@ -24,7 +24,7 @@ MOST_MESSAGE_CHARS = 10_000_000
 MOST_LINE_CHARS = 200_000_000
 _CHUNK = 65_536
 _OPENING_LINES = 30  # of a table, in which its separator and header are looked for
-_SUFFIXES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".parquet")
+SUFFIXES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".parquet")
 # Cutting a message short can leave half an emoji, and masking an address after "\n" leaves a stray backslash.
 _ESCAPES = re.compile(
     r'(?P<whole>\\\\|(?i:\\ud[89ab]..\\ud[c-f]..))|(?P<half>(?i:\\ud[89a-f]..))|\\(?!["/bfnrt]|u[0-9a-fA-F]{4})'
@@ -43,11 +43,11 @@ def files_in(folder: Path) -> list[Path]:
     files = [
         path
         for path in sorted(folder.rglob("*"))
-        if _suffix(path) in _SUFFIXES and path.is_file()
+        if _suffix(path) in SUFFIXES and path.is_file()
         if not any(part.startswith(".") for part in path.relative_to(folder).parts)
     ]
     if not files:
-        raise UserError(f"{folder}: no file in this folder ends in {', '.join(_SUFFIXES)}")
+        raise UserError(f"{folder}: no file in this folder ends in {', '.join(SUFFIXES)}")
     return files
 
 
@@ -145,16 +145,15 @@ def _csv(text: IO[str], path: Path, complain: Complain) -> Iterator[Record]:
     opening = list(islice(text, _OPENING_LINES))
     separator = max(",;\t|", key=lambda separator: _shape(opening, separator))
     width = _shape(opening, separator)[1]
-    spaced = any(line.count(f"{separator} ") == line.count(separator) >= width - 1 for line in opening[:1])
+    first = opening[0] if opening else ""
+    spaced = first.count(f"{separator} ") == first.count(separator) >= width - 1  # as in "role, content"
     reader = csv.reader(chain(opening, text), delimiter=separator, skipinitialspace=spaced, strict=True)
     header: list[str] = []
     start = 1
     try:
         for row in reader:
             where, start = f"{path}, line {start}", reader.line_num + 1
-            if not header and _is_title(row, width):
-                continue
-            if not any(map(str.strip, row)) or row == header:
+            if not any(map(str.strip, row)) or row == header or (not header and _is_title(row, width)):
                 continue
             if not header:
                 header = row

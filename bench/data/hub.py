@@ -24,9 +24,8 @@ def hub_records(
     from datasets import load_dataset
 
     try:
-        for number, row in enumerate(
-            load_dataset(repository, subset, split=split, revision=revision, streaming=True), 1
-        ):
+        rows = load_dataset(repository, subset, split=split, revision=revision, streaming=True)
+        for number, row in enumerate(rows, 1):
             yield f"{repository}, row {number}", row
     except Exception as error:
         raise UserError(f"{repository} is no file, and can't be read as a Hub dataset: {error}") from error

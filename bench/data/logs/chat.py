@@ -12,7 +12,7 @@ from random import Random
 from pydantic import NonNegativeInt
 
 from bench.data.conversation import Conversation, numbered, rough_tokens
-from bench.data.files import Complain, files_in, located, read_records, refuse
+from bench.data.files import SUFFIXES, Complain, files_in, located, read_records, refuse
 from bench.data.hub import hub_records
 from bench.data.logs.convert import to_conversation
 from bench.data.logs.fields import Columns
@@ -27,7 +27,6 @@ from bench.probes.tool_result import derive_probes
 
 NO_SCHEMAS = "tool calls without schemas, so real prompts were longer and a model isn't told of the tools"
 _HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
-_FILE_NAME = re.compile(r".*\.(jsonl?|ndjson|[ct]sv|parquet|gz)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -82,7 +81,7 @@ class Chat(Planting):
         if path.is_dir():
             for file in files_in(path):
                 yield from formats.read(read_records(file, formats.complain), file, in_folder=True)
-        elif not path.exists() and _HUB_ID.fullmatch(self.path) and not _FILE_NAME.fullmatch(self.path):
+        elif not path.exists() and _HUB_ID.fullmatch(self.path) and path.suffix.lower() not in (*SUFFIXES, ".gz"):
             yield from formats.read(hub_records(self.path, self.split, self.subset, self.revision), path)
         else:
             yield from formats.read(read_records(path, formats.complain), path)

@@ -12,7 +12,7 @@ from pydantic import AliasChoices, Field, TypeAdapter
 from bench.data.conversation import Conversation, Fields, Probe
 from bench.data.files import Record, located, read_records
 from bench.data.hub import local_or_hub
-from bench.data.public.sessions import Sessions
+from bench.data.public.sessions import Sessions, Turn
 from bench.errors import UserError
 
 REPOSITORY, REVISION = "Mohammadta/BEAM", "3205395e897e7318c7b094ef4e6047b9b82dbb03"
@@ -20,10 +20,8 @@ _MARKER = re.compile(r" ?->-> ?[\w/]+, ?[\w/]+")
 _GOLD = AliasChoices("answer", "ideal_answer", "ideal_response", "ideal_summary", "expected_compliance")
 
 
-class _Turn(Fields):
-    role: Literal["user", "assistant"]
+class _Turn(Turn):
     id: int
-    content: str
     time_anchor: str | None = None
 
 
@@ -53,8 +51,7 @@ class Beam:
         records = _folder_records(path) if path.is_dir() else read_records(path)
         for where, record in records:
             with located(where):
-                conversation = _conversation(_Chat.model_validate(record))
-            yield conversation
+                yield _conversation(_Chat.model_validate(record))
 
 
 def _folder_records(folder: Path) -> Iterator[Record]:
@@ -72,26 +69,26 @@ def _conversation(item: _Chat) -> Conversation:
     sessions = Sessions()
     for turn in map(_Turn.model_validate, _turns(item.chat)):
         sessions.add(turn.role, _MARKER.sub("", turn.content), turn.id, turn.time_anchor)
-    probes = []
-    for ability, questions in _QUESTIONS.validate_python(_literal(item.probing_questions)).items():
-        answerable = ability != "abstention"
-        for number, question in enumerate(questions):
-            evidence = sessions.evidence(_leaves(question.source_chat_ids), answerable)
-            answers, source_id = ((question.gold,) if answerable else (), f"{item.conversation_id}:{ability}:{number}")
-            rubric = tuple(question.rubric)
-            probes.append(
-                Probe(
-                    question.question,
-                    answers,
-                    evidence,
-                    sessions.end,
-                    ability,
-                    source_id=source_id,
-                    rubric=rubric,
-                    needs_date=ability == "temporal_reasoning",
-                )
-            )
+    probes = (
+        _probe(question, ability, f"{item.conversation_id}:{ability}:{number}", sessions)
+        for ability, questions in _QUESTIONS.validate_python(_literal(item.probing_questions)).items()
+        for number, question in enumerate(questions)
+    )
     return sessions.conversation(item.conversation_id, probes)
+
+
+def _probe(question: _Question, ability: str, source_id: str, sessions: Sessions) -> Probe:
+    answerable = ability != "abstention"
+    return Probe(
+        question.question,
+        (question.gold,) if answerable else (),
+        sessions.evidence(_leaves(question.source_chat_ids), answerable),
+        sessions.end,
+        ability,
+        source_id=source_id,
+        rubric=tuple(question.rubric),
+        needs_date=ability == "temporal_reasoning",
+    )
 
 
 def _turns(nested: Any) -> Iterator[Any]:

@@ -14,6 +14,7 @@ from bench.data.public.sessions import Sessions
 from bench.errors import UserError
 from bench.models.store import cache_folder
 from bench.scoring.official import ADVERSARIAL, LOCOMO_KINDS
+from strategies.core.messages import Role
 
 URL = (
     "https://raw.githubusercontent.com/snap-research/locomo/3eb6f2c585f5e1699204e3c3bdf7adc5c28cb376/data/locomo10.json"
@@ -51,8 +52,7 @@ class Locomo:
     def conversations(self, seed: int) -> Iterator[Conversation]:
         for where, record in read_records(Path(self.path).expanduser() if self.path else _download()):
             with located(where):
-                conversation = _conversation(_Sample.model_validate(record))
-            yield conversation
+                yield _conversation(_Sample.model_validate(record))
 
 
 def _conversation(sample: _Sample) -> Conversation:
@@ -63,10 +63,8 @@ def _conversation(sample: _Sample) -> Conversation:
         date = fields.get(f"session_{number}_date_time")
         for turn in _TURNS.validate_python(fields[f"session_{number}"]):
             image = f" [shares {turn.blip_caption}]" if turn.blip_caption else ""
-            text = f"{turn.speaker}: {turn.text}{image}"
-            sessions.add(
-                "user" if turn.speaker == fields["speaker_a"] else "assistant", text, _ids(turn.dia_id)[0], date
-            )
+            role: Role = "user" if turn.speaker == fields["speaker_a"] else "assistant"
+            sessions.add(role, f"{turn.speaker}: {turn.text}{image}", _ids(turn.dia_id)[0], date)
             date = None
     probes = (_probe(question, f"{sample.sample_id}:{n}", sessions) for n, question in enumerate(sample.qa))
     return sessions.conversation(sample.sample_id, probes)

@@ -8,7 +8,7 @@ from typing import Literal
 from bench.data.conversation import Conversation, Fields, Probe
 from bench.data.files import located, read_records
 from bench.data.hub import local_or_hub
-from bench.data.public.sessions import Sessions
+from bench.data.public.sessions import Sessions, Turn
 
 REPOSITORY, REVISION = "xiaowu0162/longmemeval-cleaned", "98d7416c24c778c2fee6e6f3006e7a073259d48f"
 FILES = {"oracle": "longmemeval_oracle.json", "s": "longmemeval_s_cleaned.json", "m": "longmemeval_m_cleaned.json"}
@@ -21,9 +21,7 @@ JUDGE_NOTES = {
 }
 
 
-class _Turn(Fields):
-    role: Literal["user", "assistant"]
-    content: str
+class _Turn(Turn):
     has_answer: bool | None = None
 
 
@@ -45,8 +43,7 @@ class LongMemEval:
     def conversations(self, seed: int) -> Iterator[Conversation]:
         for where, record in read_records(local_or_hub(self.path, REPOSITORY, FILES[self.variant.lower()], REVISION)):
             with located(where):
-                conversation = _conversation(_Question.model_validate(record))
-            yield conversation
+                yield _conversation(_Question.model_validate(record))
 
 
 def _conversation(item: _Question) -> Conversation:

@@ -10,18 +10,13 @@ from pydantic import Json
 from bench.data.conversation import Conversation, Fields, Probe
 from bench.data.files import located, read_records
 from bench.data.hub import local_or_hub
-from bench.data.public.sessions import Sessions
+from bench.data.public.sessions import Sessions, Turn
 
 REPOSITORY, REVISION = "openai/mrcr", "f4c69fae7cf81f7ca26b9fee34b392a50f6b8a1d"
 
 
-class _Turn(Fields):
-    role: Literal["user", "assistant"]
-    content: str
-
-
 class _Row(Fields):
-    prompt: Json[list[_Turn]]
+    prompt: Json[list[Turn]]
     answer: str
     random_string_to_prepend: str
     n_needles: int
@@ -39,8 +34,7 @@ class Mrcr:
             file = f"{self.needles}needle/{self.needles}needle_{shard}.parquet"
             for where, record in read_records(local_or_hub(self.path, REPOSITORY, file, REVISION)):
                 with located(where):
-                    conversation = _conversation(_Row.model_validate(record), f"mrcr-{next(numbers)}")
-                yield conversation
+                    yield _conversation(_Row.model_validate(record), f"mrcr-{next(numbers)}")
 
 
 def _conversation(row: _Row, name: str) -> Conversation:

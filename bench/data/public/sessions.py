@@ -2,10 +2,16 @@
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
+from typing import Literal
 
-from bench.data.conversation import Conversation, Probe
+from bench.data.conversation import Conversation, Fields, Probe
 from strategies import Message
 from strategies.core.messages import Role
+
+
+class Turn(Fields):
+    role: Literal["user", "assistant"]
+    content: str
 
 
 @dataclass
@@ -21,7 +27,7 @@ class Sessions:
     def end(self) -> int:
         return len(self.messages) - 1
 
-    def add(self, role: Role, text: str, source_id: Hashable = None, date: str | None = None) -> None:
+    def add(self, role: Role, text: str, source_id: Hashable, date: str | None = None) -> None:
         if date:
             self._dates.append((len(self.messages), f"[{date}]"))
             text = f"[{date}]\n{text}"
