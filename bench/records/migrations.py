@@ -27,6 +27,12 @@ _AS_IT_WAS: dict[str, dict[str, object]] = {
     "bench.data.chat.Chat": {"edition": 1, "rows": "conversations", "names": False, "dates": False},
 }
 
+_Recipe = tuple[tuple[str, ...], Callable[..., object]]  # the old columns that a new one is made from, and how
+
+
+def _always(value: object) -> _Recipe:
+    return ("cell",), lambda cell: value
+
 
 def _resumes_offset(prompt: str, resumes_at: str) -> int | None:
     """Format 1 kept the text at which the history resumes. Where that text occurs twice, the place is unknown."""
@@ -34,8 +40,8 @@ def _resumes_offset(prompt: str, resumes_at: str) -> int | None:
     return prompt.find(text) if text and prompt.count(text) == 1 else None
 
 
-def _new_columns(folder: Path) -> dict[str, tuple[tuple[str, ...], Callable[..., object]]]:
-    """Each column that format 1 lacks: the old columns that it is made from, and how. Any other is null."""
+def _new_columns(folder: Path) -> dict[str, _Recipe]:
+    """The columns that format 1 lacks. Any that is not listed here is null."""
 
     @cache
     def reused_by_answers() -> dict[tuple[str, str, int], int]:
@@ -52,20 +58,19 @@ def _new_columns(folder: Path) -> dict[str, tuple[tuple[str, ...], Callable[...,
         "resumes_offset": (("prompt", "resumes_at"), _resumes_offset),
         "reusable_tokens": (("cell", "conversation", "probe", "status"), reusable_tokens),
         "judge_note": (("kind",), lambda kind: JUDGE_NOTES.get(kind, "")),
-        "scorer": (("cell",), lambda cell: ""),
-        "repeated": (("cell",), lambda cell: False),
-        "thought": (("cell",), lambda cell: ""),
-        "fault": (("cell",), lambda cell: ""),
-        "thinking_tokens": (("cell",), lambda cell: 0),
-        "probe": (("cell",), lambda cell: False),  # of the latency table, which timed only recorded turns
+        "scorer": _always(""),
+        "repeated": _always(False),
+        "thought": _always(""),
+        "fault": _always(""),
+        "thinking_tokens": _always(0),
+        "probe": _always(False),  # of the latency table, which timed only recorded turns
     }
 
 
 def current_batches(path: Path, wanted: pa.Schema, where: pc.Expression | None) -> Iterator[pa.RecordBatch]:
     """The rows of a table of any format, with the columns that are wanted."""
     stored, new_columns = pyarrow.dataset.dataset(path), _new_columns(path.parent)
-    made = {name: new_columns.get(name, (("cell",), lambda cell: None)) for name in wanted.names}
-    made = {name: recipe for name, recipe in made.items() if name not in stored.schema.names}
+    made = {name: new_columns.get(name, _always(None)) for name in wanted.names if name not in stored.schema.names}
     needed = {*wanted.names, *(source for sources, _ in made.values() for source in sources)} - made.keys()
     for batch in stored.to_batches(columns=sorted(needed), filter=where, batch_readahead=1):
         columns = {name: batch[name] for name in needed}

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import count
 from pathlib import Path
+from threading import Lock
 from types import NoneType
 from typing import Any, get_args, get_origin, get_type_hints
 
@@ -20,7 +21,7 @@ from bench.records.migrations import current_batches, current_manifest
 
 FORMAT_VERSION = 2
 ROW_GROUP_CHARS = 16_000_000  # a prompt that overflows can hold a whole conversation
-_HANDED_OUT: dict[Path, object] = {}
+_HANDED_OUT, _HANDING_OUT = set[Path](), Lock()
 
 
 @dataclass
@@ -189,7 +190,10 @@ def new_folder() -> Path:
     """It isn't made yet, since a run that is refused leaves nothing behind. No two threads get the same one."""
     stem = Path("reports") / f"{datetime.now():%Y-%m-%d_%H-%M-%S}"
     paths = (Path(f"{stem}_{n}" if n > 1 else stem) for n in count(1))
-    return next(path for path in paths if not path.exists() and _HANDED_OUT.setdefault(path, paths) is paths)
+    with _HANDING_OUT:
+        folder = next(path for path in paths if not path.exists() and path not in _HANDED_OUT)
+        _HANDED_OUT.add(folder)
+    return folder
 
 
 @contextmanager
