@@ -11,32 +11,27 @@ from bench.replay.account import Account
 from bench.replay.controls import Control, control_context
 from bench.replay.provenance import Trail
 from bench.replay.session import Built, Session
-from bench.replay.timeline import Timeline
 from bench.scoring import grade
 from strategies import WindowOverflowError
 from strategies.chat.servers import Constraint
 
 
-async def ask(
-    session: Session, timeline: Timeline, probe: Probe, state: Any, trail: Trail, account: Account
-) -> list[Row]:
+async def ask(session: Session, probe: Probe, state: Any, trail: Trail, account: Account) -> list[Row]:
     built = await build_for(session, probe, state, account)
-    return await answer(session, timeline, probe, built, trail.after(account, built.context, probe.after + 1), account)
+    return await answer(session, probe, built, trail.after(account, built.context, probe.after + 1), account)
 
 
-async def answer(
-    session: Session, timeline: Timeline, probe: Probe, built: Built, trail: Trail, account: Account
-) -> list[Row]:
+async def answer(session: Session, probe: Probe, built: Built, trail: Trail, account: Account) -> list[Row]:
     settings, role, kind = session.setup.config.dataset, session.setup.answering, kind_of(probe)
     limit, left = kind.answer_limit(probe, settings, session.tokenizer), session.window - (built.size or 0)
     if built.status == "ok" and left < min(kind.shortest_answer(probe, session.tokenizer), limit):
         built = replace(built, status="overflow")
-    row = _row(session, timeline, probe, built, trail, account)
+    row = _row(session, probe, built, trail, account)
     if built.status == "ok" and built.prompt and role.generate:
         try:
             response = await session.call(role, "answer", built.prompt, min(limit, left), account, Constraint())
         except WindowOverflowError:
-            row = _row(session, timeline, probe, replace(built, status="overflow"), trail, account)
+            row = _row(session, probe, replace(built, status="overflow"), trail, account)
         else:
             row.response, row.thought, row.fault = response.said, response.thought, response.fault
             row.squeezed = response.cut_off and left < limit
@@ -58,15 +53,15 @@ async def build_for(session: Session, probe: Probe, state: Any, account: Account
     return (await session.build(strategy, state, host, instructed))[1]
 
 
-def _row(session: Session, timeline: Timeline, probe: Probe, built: Built, trail: Trail, account: Account) -> ProbeRow:
+def _row(session: Session, probe: Probe, built: Built, trail: Trail, account: Account) -> ProbeRow:
     """All that is known of the probe before the model answers it."""
-    cell, conversation, kind = session.setup.cell, session.conversation, kind_of(probe)
+    cell, conversation, timeline, kind = session.setup.cell, session.conversation, session.timeline, kind_of(probe)
     retained, loss, each_retained = kind.trace(conversation, probe, built.context, trail)
     if built.status != "ok":
         retained, loss = False if probe.evidence and probe.answers else None, built.status
     notes = [note for message in built.context for note in message.notes if note.text and note.kind != "masked"]
     verbatim = [message for message in built.context if message.position is not None and not message.notes]
-    depth, source = timeline.depth(probe), probe.source
+    source, end = probe.source, probe.after + 1
     assert account.probe is not None
     return ProbeRow(
         cell=cell.id,
@@ -85,10 +80,10 @@ def _row(session: Session, timeline: Timeline, probe: Probe, built: Built, trail
         planted=probe.planted,
         evidence=kind.evidence(conversation, probe),
         evidence_retained=each_retained,
-        depth=depth,
-        conversation_tokens=timeline.tokens[probe.after + 1],
-        age_tokens=None if source is None else timeline.tokens[probe.after + 1] - timeline.tokens[source + 1],
-        age_turns=None if source is None else timeline.turns[probe.after + 1] - timeline.turns[source + 1],
+        depth=timeline.depth(probe),
+        conversation_tokens=timeline.tokens[end],
+        age_tokens=None if source is None else timeline.tokens[end] - timeline.tokens[source + 1],
+        age_turns=None if source is None else timeline.turns[end] - timeline.turns[source + 1],
         age_compactions=None if source is None else sum(position > source for position in trail.compactions),
         status=built.status,
         prompt=built.prompt.text if built.prompt else "",
@@ -96,20 +91,20 @@ def _row(session: Session, timeline: Timeline, probe: Probe, built: Built, trail
         reusable_tokens=session.charge(built.prompt, "", account) if built.prompt else None,
         notes=[note.text for note in notes],
         note_kinds=[note.kind for note in notes],
-        left_out=probe.after + 1 - sum(message.position != probe.after + 1 for message in verbatim),
+        left_out=end - sum(message.position != end for message in verbatim),
         resumes_offset=_after_first_gap(session, built),
         call_tokens=sum(call.prompt_tokens + call.output_tokens for call in account.calls),
         retained=retained,
         loss=loss,
         scorer=probe.scorer,
-        whole_tokens=None if probe.recorded else _window_for(session, timeline, probe),
-        turn=timeline.turns[probe.after + 1] if probe.recorded else None,
+        whole_tokens=None if probe.recorded else _window_for(session, probe),
+        turn=timeline.turns[end] if probe.recorded else None,
     )
 
 
-def _window_for(session: Session, timeline: Timeline, probe: Probe) -> int:
+def _window_for(session: Session, probe: Probe) -> int:
     asking = kind_of(probe).tokens_beyond_history(probe, session.setup.config.dataset, session.tokenizer)
-    return timeline.before_question(probe.after) + asking + session.setup.answering.thinking_tokens
+    return session.timeline.before_question(probe.after) + asking + session.setup.answering.thinking_tokens
 
 
 def _after_first_gap(session: Session, built: Built) -> int | None:

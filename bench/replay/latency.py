@@ -44,7 +44,7 @@ class _Timer:
         self._timeline = Timeline(conversation, setup.answering.model.tokenizer)
         # An application counts by rendering in full, so the timed turns do too.
         self._session = Session(setup, conversation, self._timeline, assembles=False)
-        self._replay = Replay(self._session, self._timeline)
+        self._replay = Replay(self._session)
         self._turns = turn_starts(conversation.messages)
         self._observed, self._seconds_lost, self._stored_embed = 0, 0.0, self._session.embed
 
@@ -73,11 +73,8 @@ class _Timer:
             await self._warm_up(turn)
             await self._observe_to(last + 1)
             account = Account(turn + 1, probe=0, moment=self._session.prefixes.now)
-            rows.append(
-                self._counted(
-                    await self._timed(build_for(self._session, probe, self._replay.state, account), account, "")
-                )
-            )
+            building = build_for(self._session, probe, self._replay.state, account)
+            rows.append(self._counted(await self._timed(building, account, reply="")))
         return rows
 
     async def _skip_to(self, position: int) -> None:
@@ -98,9 +95,8 @@ class _Timer:
     async def _turn(self, turn: int) -> LatencyRow | None:
         position = self._turns[turn]
         # The clock starts at the user's message, or at the first tool result.
-        await self._observe_to(
-            next(i for i in range(self._observed, position) if self._messages[i].role != "assistant")
-        )
+        clock_starts = next(i for i in range(self._observed, position) if self._messages[i].role != "assistant")
+        await self._observe_to(clock_starts)
         self._replay.account = account = Account(turn)
 
         async def build() -> Built:

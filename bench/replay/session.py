@@ -47,7 +47,7 @@ class Built:
 
 class Session:
     def __init__(self, setup: Setup, conversation: Conversation, timeline: Timeline, assembles: bool = True) -> None:
-        self.setup, self.conversation = setup, conversation
+        self.setup, self.conversation, self.timeline = setup, conversation, timeline
         self.tokenizer, self.window = setup.answering.model.tokenizer, setup.answering.visible_window
         ratio = setup.config.estimator.chars_per_token
         self._counter = Estimator(ratio) if ratio else self.tokenizer  # what the strategy counts with

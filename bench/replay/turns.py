@@ -1,9 +1,8 @@
 """One cell's pass through one conversation."""
 
 import asyncio
-from collections.abc import Callable, Coroutine, Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import replace
-from functools import partial
 from random import Random
 from typing import Any
 
@@ -22,6 +21,7 @@ from strategies.chat.servers import Constraint
 
 OUTPUT_WORK = 8  # writing a token takes about as long as computing this many of a prompt
 Progress = Callable[[str, int], None]  # "messages" or "probes", and what that one took of the models' work
+_Asking = Callable[[Session, Probe, Any, Trail, Account], Awaitable[list[Row]]]  # `ask` or `answer`
 
 
 async def replay(
@@ -29,14 +29,14 @@ async def replay(
 ) -> list[Row]:
     """The unit of work. Its rows depend on nothing but the cell, the conversation and what the models say."""
     try:
-        return await Replay(Session(setup, conversation, timeline), timeline).run(progress)
+        return await Replay(Session(setup, conversation, timeline)).run(progress)
     except NotAdditiveError:  # earlier counts may have been wrong too, so it starts again
-        return await Replay(Session(setup, conversation, timeline, assembles=False), timeline).run(progress)
+        return await Replay(Session(setup, conversation, timeline, assembles=False)).run(progress)
 
 
 class Replay:
-    def __init__(self, session: Session, timeline: Timeline) -> None:
-        self.session, self.timeline = session, timeline
+    def __init__(self, session: Session) -> None:
+        self.session, self.timeline = session, session.timeline
         self.messages, self.config = session.conversation.messages, session.setup.config
         chosen = session.setup.strategy
         self.strategy: Strategy[Any] = lift(Noop()) if isinstance(chosen, Control) else chosen
@@ -52,21 +52,19 @@ class Replay:
         asking: list[asyncio.Task[list[Row]]] = []
         last_turn = None
 
-        async def reported(probe: Callable[[], Coroutine[Any, Any, list[Row]]]) -> list[Row]:
-            progress("probes", _work(asked := await probe()))
-            return asked
-
-        def start(how: Callable[..., Any], number: int, probe: Probe, context_or_state: Any, trail: Trail) -> None:
+        def start(how: _Asking, number: int, probe: Probe, context_or_state: Any, trail: Trail) -> None:
             fork = Account(self.account.turn, number, self.session.prefixes.now)
-            asking.append(
-                asyncio.create_task(
-                    reported(partial(how, self.session, self.timeline, probe, context_or_state, trail, fork))
-                )
-            )
+
+            async def ask_and_report() -> list[Row]:
+                asked = await how(self.session, probe, context_or_state, trail, fork)
+                progress("probes", _work(asked))
+                return asked
+
+            asking.append(asyncio.create_task(ask_and_report()))
 
         try:
             for position, message in enumerate(self.messages):
-                recorded = len(rows)
+                reported = len(rows)
                 if self._has_turns and starts_turn(self.messages, position):
                     account, built = self.account, await self._build_turn(position)
                     for number, probe in self._probes(position - 1, with_turn=True):
@@ -78,7 +76,7 @@ class Replay:
                     await self.observe(message)
                 for number, probe in self._probes(position, with_turn=False):
                     start(ask, number, probe, self.state, self._trail.after(self.account, (), position))
-                progress("messages", _work(rows[recorded:]))
+                progress("messages", _work(rows[reported:]))
             if last_turn:
                 last_turn.events += self.account.events
             return [*rows, *self.account.calls, *(row for asked in await asyncio.gather(*asking) for row in asked)]
@@ -151,12 +149,9 @@ class Replay:
         return row, reply
 
     def _is_sampled(self, turn: int) -> bool:
-        if not self._sampled_fetches:
-            return True
-        return (
-            Random(f"fetch {self.config.seed} {self.session.conversation.id} {turn}").random()
-            < self.config.fetch_sample
-        )
+        """Whether the model is really asked what to fetch, as it must be until there is an answer to borrow."""
+        seed = f"fetch {self.config.seed} {self.session.conversation.id} {turn}"
+        return not self._sampled_fetches or Random(seed).random() < self.config.fetch_sample
 
 
 def _work(rows: Iterable[Row]) -> int:
