@@ -21,7 +21,9 @@ _TAGGED = re.compile(r"(?s)<([\w-]+)[^<>]*>(.*)</\1>\s*$")
 
 def calls_of(tool: str, response: str) -> Iterator[dict[str, Any]]:
     """The arguments of each call of this tool. To mention the tool is not to call it."""
-    for opening in re.finditer(r'\{\s*"', response) if tool in response else ():
+    if tool not in response:
+        return
+    for opening in re.finditer(r'\{\s*"', response):
         call = _json_at(response[opening.start() :]) or {}
         if call.get("name") == tool:
             arguments = call.get("arguments", call.get("parameters", {}))
@@ -52,7 +54,9 @@ def _as_json(rest: str) -> dict[str, Any] | None:
 
 
 def _as_python(rest: str) -> dict[str, Any] | None:
-    for closing in re.finditer(r"\)", rest) if rest.startswith("(") else ():
+    if not rest.startswith("("):
+        return None
+    for closing in re.finditer(r"\)", rest):
         with suppress(SyntaxError, ValueError, TypeError, RecursionError):
             call = ast.parse("tool" + rest[: closing.end()], mode="eval").body
             if isinstance(call, ast.Call) and not call.args:

@@ -1,22 +1,17 @@
 """Does a reply list the answer among other candidates?"""
 
-import calendar
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from bench.scoring.canonical import ASIDES, FUNCTION_WORDS, HEDGES, is_number
+from bench.scoring.canonical import ASIDES, FUNCTION_WORDS, HEDGES, MONTHS, WEEKDAYS, is_number
 from bench.scoring.negation import FULL_STOP, topic
 from bench.scoring.places import is_address
 from bench.scoring.words import MARK, words, written_words
 
-_CALENDAR = {
-    **{name.lower(): "month" for name in [*calendar.month_name[1:], *calendar.month_abbr[1:]]},
-    "sept": "month",
-    **{name.lower(): "weekday" for name in calendar.day_name},
-}
-_MONTH = "|".join(name for name, kind in _CALENDAR.items() if kind == "month")
-_DATE_COMMA = re.compile(rf"(?i)(\b(?:{_MONTH})\b\.?(?: [\w{MARK}-]+)?),(?= (?:\d{{4}}\b|{MARK}))")
+_MONTH_NAMES = [*MONTHS, *(month[:3] for month in MONTHS), "sept"]
+_CALENDAR = dict.fromkeys(_MONTH_NAMES, "month") | dict.fromkeys(WEEKDAYS, "weekday")
+_DATE_COMMA = re.compile(rf"(?i)(\b(?:{'|'.join(_MONTH_NAMES)})\b\.?(?: [\w{MARK}-]+)?),(?= (?:\d{{4}}\b|{MARK}))")
 _SEPARATOR = re.compile(rf"((?:(?:[,;/|&•\n!?、]|\bvs\b\.?|{FULL_STOP}|\b(?i:and|or)\b|(?<= )-(?= ))\s*)+)")
 _BULLET = re.compile(r"(?m)^[ \t]*[-*+•·] +")
 _ITEM_NUMBER = re.compile(r"(?<!\S)\(?(?:\d\d?|[A-Ha-h])[.)] +")
@@ -144,7 +139,7 @@ def _last_item(text: str, joint: str) -> str:
 
 
 def _has_a_month(answer: str) -> bool:
-    return any(_CALENDAR.get(word) == "month" for word in words(answer))
+    return any(word in _MONTH_NAMES for word in words(answer))
 
 
 def _kind(value: list[str]) -> str:

@@ -27,6 +27,8 @@ ASIDES = set(
         "earlier later previously understood most"
     )
 )
+MONTHS = [name.lower() for name in calendar.month_name[1:]]
+WEEKDAYS = [name.lower() for name in calendar.day_name]
 _CARDINALS = words(
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
     "seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety"
@@ -41,14 +43,11 @@ _HOURS = re.compile(
     r"(?: and a half)? hours?\b(?: and a half)?"
 )
 _MINUTE_WORDS = {"min", "mins", "minute", "minutes"}
-_MINUTES = {"fif": 15, "thi": 30, "for": 45}
+_MINUTES = {"fif": 15, "thi": 30, "for": 45}  # of a spoken time, by their first three letters
 _SYMBOLS = {"$": "dollar", "€": "euro", "£": "pound", "¥": "yen", "%": "percent", "°": "degree"}
 _SHORT_FORMS = {
-    **{
-        short.lower(): name.lower()
-        for short, name in zip(calendar.month_abbr[1:], calendar.month_name[1:], strict=True)
-    },
-    **{day[:3].lower(): day.lower() for day in calendar.day_name[:5]},  # "sat" and "sun" are words of their own
+    **{month[:3]: month for month in MONTHS},
+    **{day[:3]: day for day in WEEKDAYS[:5]},  # "sat" and "sun" are words of their own
     **{word: str(n) for n, word in enumerate(_ORDINALS, 1)},
     **dict(
         pair.split("=")
@@ -66,8 +65,8 @@ _SHORT_FORMS = {
 
 # Words that exclude one another: naming the wrong one makes an answer wrong, however much else agrees.
 RIVAL_WORDS = [
-    [name.lower() for name in calendar.month_name[1:]],
-    [name.lower() for name in calendar.day_name],
+    MONTHS,
+    WEEKDAYS,
     words("minute hour day week month year"),
     words("dollar euro pound yen percent"),
     words("milligram gram kilogram ounce pound milliliter liter"),
@@ -108,22 +107,35 @@ def _in_minutes(duration: re.Match[str]) -> str:
 
 def content_words(text: str) -> set[str]:
     text = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text))  # accents
+    spelt = _plain_numbers(_plain_units(_plain_times(text)))
+    return {_canonical(word) for word in spelt.split() if word not in FUNCTION_WORDS}
+
+
+def _plain_times(text: str) -> str:
+    """Clock times become "7:30 pm", spans "1.5 hour" and dates "07 May 2023"."""
     text = re.sub(r"\b(1[3-9]|2[0-3]):(\d\d)\b", lambda time: f"{int(time[1]) - 12}:{time[2]} pm", text)
     text = re.sub(r"(?i)\bevery other\b", "every two", text)
     text = re.sub(r"(?i)\b(?:an?|one) (hour|day|week|month|year) and a half\b", r"1.5 \1", text)
     text = _SPOKEN_TIME.sub(lambda time: f"{_VALUES[time[1].lower()]}:{_MINUTES[time[2][:3].lower()]}", text)
     text = re.sub(r"(?i)\b(half|quarter) past (\w+)", _clock_time, text)
-    text = re.sub(
+    return re.sub(
         r"\b(\d{4})-(0[1-9]|1[0-2])-(\d\d)\b", lambda d: f"{d[3]} {calendar.month_name[int(d[2])]} {d[1]}", text
     )
+
+
+def _plain_units(text: str) -> str:
+    """Each unit, scale and symbol becomes a word of its own: 5km, 5k and $5."""
     text = re.sub(r"(?<=\d)[kK]\b", " thousand", re.sub(r"(?<=\d)M\b", " million", text))
     text = re.sub(r"(?i)\b([ap])\.m\b", r"\1m", re.sub(r"(?i)(?<=\d)([ap]m|k[gm]|[cm]m|m[gl]|min|h|g)\b", r" \1", text))
     text = text.replace("°C", "° celsius").replace("°F", "° fahrenheit")
-    text = re.sub(r"[$€£¥%°]", lambda symbol: f" {_SYMBOLS[symbol[0]]} ", normalized(text))
+    return re.sub(r"[$€£¥%°]", lambda symbol: f" {_SYMBOLS[symbol[0]]} ", normalized(text))
+
+
+def _plain_numbers(text: str) -> str:
+    """Numbers become numerals, with a sign for "minus" and "below zero"."""
     spelt = " ".join(_with_numerals(words(text)))
     spelt = re.sub(r"(?<!\S)([\d.]+)( degrees?)?( celsius| fahrenheit)? below (?:0|freezing)(?!\S)", r"-\1\2\3", spelt)
-    spelt = re.sub(r"\b(?:minus|negative) (?=\d)", "-", spelt)
-    return {_canonical(word) for word in spelt.split() if word not in FUNCTION_WORDS}
+    return re.sub(r"\b(?:minus|negative) (?=\d)", "-", spelt)
 
 
 def _clock_time(past: re.Match[str]) -> str:

@@ -8,7 +8,7 @@ from statistics import fmean
 from bench.errors import UserError
 from bench.records.tables import ProbeRow
 from bench.scoring.matching import covers, exact, paraphrases, states
-from bench.scoring.official import LOCOMO_KINDS, locomo_f1, mrcr_ratio
+from bench.scoring.official import ADVERSARIAL, LOCOMO_KINDS, SINGLE_HOP, locomo_f1, mrcr_ratio
 from bench.scoring.refusals import declines
 from bench.scoring.turns import same_call, same_command, uses_values
 from bench.scoring.usage import all_parts, ends_line, opens_line, uses
@@ -35,8 +35,10 @@ def _match(response: str, row: ProbeRow) -> float:
 
 
 def _locomo(response: str, row: ProbeRow) -> float:
-    category = next((number for number, kind in LOCOMO_KINDS.items() if kind == row.kind), 4) if row.answers else 5
-    return max(locomo_f1(response, answer, category) for answer in row.answers or [""])
+    if not row.answers:
+        return locomo_f1(response, None, ADVERSARIAL)
+    category = next((number for number, kind in LOCOMO_KINDS.items() if kind == row.kind), SINGLE_HOP)
+    return max(locomo_f1(response, answer, category) for answer in row.answers)
 
 
 def _rubric(response: str, row: ProbeRow) -> float:

@@ -18,11 +18,6 @@ _UNDECIDED = re.compile(  # a "no" that reports ignorance is not the answer "no"
 _OUTDATES = {"from", "was", "used", "previously", "formerly", "replacing", "replaced", "old"}
 
 
-def abstains(response: str) -> bool:
-    """The response declines to answer, and adds no guess."""
-    return declines(response, "")
-
-
 def states(response: str, answer: str) -> bool:
     """The answer's words are there, whole and in order: 204 is not in 2041."""
     return bool(find(words(answer), words(response))) if words(answer) else answer.strip() in response
@@ -34,7 +29,7 @@ def exact(response: str, question: str, answer: str, stale: Sequence[str] = (), 
     if not gold:
         return states(response, answer)
     if gold in (["yes"], ["no"]):
-        undecided = _UNDECIDED.search(normalized(response)) or abstains(clauses(response)[0])
+        undecided = _UNDECIDED.search(normalized(response)) or declines(clauses(response)[0])
         return words(response)[:1] == gold and not undecided
     text = _without_lookalikes(marked(without_bullets(response), [gold]), question, answer)
     if MARK not in text or MARK not in (text := affirmed(text, question)) or lists_others(text, question, answer):
@@ -42,7 +37,7 @@ def exact(response: str, question: str, answer: str, stale: Sequence[str] = (), 
     claim = text.replace(MARK, f" {' '.join(gold)} ")
     if not _keeps_its_amount(claim, answer):
         return False
-    if find(gold, words(question)) and (abstains(response) or not _chooses(claim, question, answer)):
+    if find(gold, words(question)) and (declines(response) or not _chooses(claim, question, answer)):
         return False
     return _stands_alone(words(claim), words(question), gold, stale, rivals)
 
@@ -106,7 +101,7 @@ def paraphrases(response: str, question: str, answer: str) -> bool:
     text, answer = spelt_out(normalized(without_bullets(response))), spelt_out(normalized(answer))
     if not is_negative(answer):
         text = affirmed(text, question)
-    elif abstains(response) and not abstains(answer):
+    elif declines(response) and not declines(answer):
         return False
     text = spelt_like(text, answer)
     if not covers(text, question, answer) or _swaps_numbers(text, answer):

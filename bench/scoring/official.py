@@ -10,7 +10,7 @@ from bench.scoring.words import stem
 
 _NO_PUNCTUATION = str.maketrans("", "", string.punctuation)
 LOCOMO_KINDS = {1: "multi-hop", 2: "temporal", 3: "open-domain", 4: "single-hop", 5: "adversarial"}
-MULTI_HOP, OPEN_DOMAIN, ADVERSARIAL = 1, 3, 5
+MULTI_HOP, OPEN_DOMAIN, SINGLE_HOP, ADVERSARIAL = 1, 3, 4, 5
 
 
 def locomo_f1(prediction: str, answer: str | int | None, category: int) -> float:

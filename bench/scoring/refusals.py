@@ -34,7 +34,8 @@ _LINKS = {*_PRONOUNS, "is", "are", "was", "were", "be", "s", "called", "named", 
 _FILLERS = {*FUNCTION_WORDS, *ASIDES, *HEDGES, "if", "d", "m", "ll", "ve", "will", "can", "there", "go", "like", "one"}
 
 
-def declines(response: str, question: str) -> bool:
+def declines(response: str, question: str = "") -> bool:
+    """The response declines to answer, and adds no guess."""
     asked = topic(question)
     parts = [(clause, _refuses(clause)) for clause in clauses(normalized(response))]
     recalls_something_else = _KNOWLEDGE.search(response) and re.search(r"\b(?:but|though|just) (?:not|no)\b", response)

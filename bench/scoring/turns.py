@@ -43,6 +43,6 @@ def _same(recorded: Any, given: Any, values: Sequence[str] | None) -> bool:
     first, second = (as_text(value).strip().casefold() for value in (recorded, given))
     if values is not None and isinstance(recorded, str) and isinstance(given, str) and len(first.split()) > MOST_WORDS:
         return all(holds(given, value) for value in values if holds(recorded, value))
-    return (
-        Decimal(first) == Decimal(second) if _NUMBER.fullmatch(first) and _NUMBER.fullmatch(second) else first == second
-    )
+    if _NUMBER.fullmatch(first) and _NUMBER.fullmatch(second):
+        return Decimal(first) == Decimal(second)
+    return first == second

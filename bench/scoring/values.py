@@ -24,9 +24,8 @@ def holds(text: str, value: str) -> bool:
     start = text.find(value)
     while start >= 0:
         end = start + len(value)
-        if not (
-            _runs_on(value[:1], text[max(start - 2, 0) : start][::-1]) or _runs_on(value[-1:], text[end : end + 2])
-        ):
+        before, after = text[max(start - 2, 0) : start][::-1], text[end : end + 2]
+        if not _runs_on(value[:1], before) and not _runs_on(value[-1:], after):
             return True
         start = text.find(value, start + 1)
     return False
@@ -35,12 +34,8 @@ def holds(text: str, value: str) -> bool:
 @lru_cache(8192)
 def searchable(text: str) -> str:
     """Tool traffic is often JSON, whose escapes would hide a value. A Windows path only looks escaped."""
-    decoded = unescaped(text)
+    decoded = _JSON_ESCAPES.sub(lambda escapes: json.loads(f'"{escapes[0]}"'), text)
     return _folded(text if decoded == text else f"{text}\n{decoded}")
-
-
-def unescaped(text: str) -> str:
-    return _JSON_ESCAPES.sub(lambda escapes: json.loads(f'"{escapes[0]}"'), text)
 
 
 def plain(text: str) -> str:

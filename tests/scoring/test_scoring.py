@@ -7,8 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bench.scoring import SCORERS, locomo_f1, mrcr_ratio
-from bench.scoring.matching import abstains, states
+from bench.scoring.matching import states
 from bench.scoring.official import LOCOMO_KINDS
+from bench.scoring.refusals import declines
 from tests.support import json_lines, shared
 
 
@@ -182,7 +183,7 @@ def test_signs_and_symbols_are_part_of_a_word(text, answer, stated):
 
 
 def test_a_refusal_with_a_guess_does_not_abstain():
-    assert [abstains(text) for text in ("I'm not sure.", "I'm not sure, but it is Rex.", "Rex")] == [True, False, False]
+    assert [declines(text) for text in ("I'm not sure.", "I'm not sure, but it is Rex.", "Rex")] == [True, False, False]
 
 
 NAMES = st.from_regex(r"[BDGKZ][aeiou]l[dmv][aeiou][kz]", fullmatch=True)
