@@ -28,7 +28,7 @@ from bench.scoring.values import holds
 
 PIECE = 4  # characters: text without spaces is compared in overlapping pieces of this length
 SAMPLE_TOKENS = 500_000  # of a log's opening conversations, which show what its assistant knows without being told
-STOCK_SHARE = 0.03  # the assistant knows what it says unprompted in this share of the sample, and at least twice
+STOCK_SHARE = 0.03  # the assistant knows what it says unprompted in this share of them, and in at least two
 LONGEST_QUESTION = 2000
 JUDGE_NOTE = "The reference is the turn that was recorded. A correct answer acts on the same details."
 

@@ -7,10 +7,10 @@ import pandas as pd
 import pytest
 
 from bench.cli.commands import main
-from bench.data.files import refuse
 from bench.data.logs.chat import Chat
 from bench.data.logs.fields import Columns
 from bench.errors import UserError
+from tests.data import logs_support
 from tests.support import MODEL, chatter, history, raw_tokenizer, shared, write_lines
 
 HELLO = [{"role": "user", "content": 'Hi, "you"\nthere; 猫'}, {"role": "assistant", "content": "007"}]
@@ -23,9 +23,7 @@ ROWS = [
 
 
 def read(path, **columns):
-    return [
-        conversation for _, conversation in Chat(path=str(path), columns=Columns(**columns), dates=False).read(refuse)
-    ]
+    return logs_support.read(path, columns=Columns(**columns), dates=False)
 
 
 def case(name):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
+from typing import Any
 
 from bench.data.files import Complain, Record, located
 from bench.data.logs import chatgpt, claude_code, codex, langfuse, litellm, otel, table
@@ -87,7 +88,7 @@ def _unpaged(records: Iterator[Record]) -> Iterator[Record]:
             yield where, record
 
 
-def _is_page(record: object) -> bool:
+def _is_page(record: Any) -> bool:
     """An API lists its records in pages: {"data": [...], "meta": {...}}. A list of messages is no page."""
     match record:
         case {"data": [dict() as first, *_]} if "messages" not in record:

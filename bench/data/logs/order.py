@@ -53,8 +53,8 @@ def _sorted(rows: list[Row], times: list[float | None], file_direction: int) -> 
             )
         return rows[::-1] if newest_first else rows
     places = range(len(rows))
-    forwards = [rows[i] for i in sorted(places, key=known.__getitem__)]
-    backwards = [rows[i] for i in sorted(reversed(places), key=known.__getitem__)]
+    forwards = [rows[i] for i in sorted(places, key=lambda i: (known[i], i))]
+    backwards = [rows[i] for i in sorted(places, key=lambda i: (known[i], -i))]
     # Where a file starts with the newest, rows that share a time may run either way.
     return max(backwards, forwards, key=_plausibility) if newest_first else forwards
 

@@ -8,17 +8,7 @@ from contextlib import closing
 from itertools import groupby
 
 from bench.data.files import Complain, Record, located
-from bench.data.logs.fields import (
-    SESSION_KEYS,
-    Columns,
-    Object,
-    as_fields,
-    as_id,
-    first_of,
-    listed,
-    pick,
-    plain,
-)
+from bench.data.logs.fields import SESSION_KEYS, Columns, Object, as_fields, as_id, first_of, listed, pick, plain
 from bench.data.logs.log import Log, joined
 from bench.data.logs.messages import CALL_KEYS, CONTENT_KEYS, NAME_KEYS, ROLE_KEYS, read_message
 from bench.data.logs.order import Row, direction, in_order, looks_reversed
