@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bench.data.conversation import Fields
 from bench.data.files import Complain, Record, located
-from bench.data.logs.fields import Object, as_fields, as_list, first_id
+from bench.data.logs.fields import Object, as_fields, as_id, as_list
 from bench.data.logs.log import COMPACTION, OFF_BRANCH, Entry, Log, joined
 from bench.data.logs.messages import read_message, read_messages
 
@@ -30,13 +30,12 @@ def read(records: Iterator[Record], path: Path, complain: Complain) -> Iterator[
         with located(where, complain):
             kind, payload = _unwrapped(as_fields(record))
             if kind == "session_meta":
-                name = first_id(payload, ("id",))
+                name = as_id(payload.get("id"))
                 if log.entries and name != log.id:
                     yield from _finished(log, instructions)
                     log = Log(where, "", [], kind="transcript")
                 if not log.id:  # a fork repeats its parent's record after its own
-                    given = payload.get("base_instructions") or payload.get("instructions") or ""
-                    log.id, instructions = name, str(given.get("text") or "" if isinstance(given, dict) else given)
+                    log.id, instructions = name, _instructions(payload)
             elif kind == "response_item" and payload.get("type") != "ghost_snapshot":
                 log.entries += read_message(payload | {"timestamp": record.get("timestamp")})
             elif kind == "compacted" and log.entries:
@@ -58,7 +57,14 @@ def _unwrapped(fields: Object) -> tuple[object, Object]:
     """Early versions wrote the header and the items bare."""
     if "payload" in fields:
         return fields.get("type"), as_fields(fields["payload"])
-    return "session_meta" if _is_early_header(fields) else "response_item" if "type" in fields else None, fields
+    if _is_early_header(fields):
+        return "session_meta", fields
+    return "response_item" if "type" in fields else None, fields
+
+
+def _instructions(header: Object) -> str:
+    given = header.get("base_instructions") or header.get("instructions")
+    return str((given.get("text") if isinstance(given, dict) else given) or "")
 
 
 def _roll_back(log: Log, turns: int) -> None:

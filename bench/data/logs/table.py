@@ -8,7 +8,7 @@ from contextlib import closing
 from itertools import groupby
 
 from bench.data.files import Complain, Record, located
-from bench.data.logs.fields import SESSION_KEYS, Columns, Object, as_fields, first_id, first_of, pick, plain
+from bench.data.logs.fields import SESSION_KEYS, Columns, Object, as_fields, as_id, first_of, listed, pick, plain
 from bench.data.logs.log import Log, joined
 from bench.data.logs.messages import CALL_KEYS, CONTENT_KEYS, NAME_KEYS, ROLE_KEYS, read_message
 from bench.data.logs.order import Row, direction, in_order, looks_reversed
@@ -46,7 +46,7 @@ def read(records: Iterator[Record], columns: Columns, day_first: bool | None, co
             column = columns.content or next((key for key in CONTENT_KEYS if key in fields), "content")
             raise UserError(
                 f"{table.start}: the column {column} is empty in every row: "
-                f"set dataset.columns.content to one of {', '.join(fields)[:200]}"
+                f"set dataset.columns.content to one of {listed(fields)}"
             )
         has_only_ties = table.last_times and not any(table.directions.values())
         if has_only_ties and sum(looks_reversed(rows) for _, rows in table.conversations()) > 0:
@@ -95,13 +95,13 @@ class _Table:
 
 def _conversation(fields: Object, columns: Columns) -> str:
     if columns.id:
-        name = first_id({"id": pick(fields, columns.id)}, ("id",))
+        name = as_id(pick(fields, columns.id))
     elif key := next((key for key in _ID_KEYS if fields.get(key) is not None), None):
-        name = first_id(fields, (key,))
+        name = as_id(fields.get(key))
     else:
         named = {plain(key).split(".")[0] for key in vars(columns).values() if key}
         if others := sorted(fields.keys() - _MESSAGE_KEYS - named):
-            raise ValueError(f"which of {', '.join(others)[:200]} names the conversation? Set dataset.columns.id")
+            raise ValueError(f"which of {listed(others)} names the conversation? Set dataset.columns.id")
         return ""
     if not name:
         raise ValueError("the conversation's id is empty")
@@ -109,12 +109,7 @@ def _conversation(fields: Object, columns: Columns) -> str:
 
 
 def _row(where: str, fields: Object, columns: Columns) -> Row:
-    stamp = pick(fields, columns.time, TIME_KEYS)
-    clock = first_of(fields, ("time",))
-    if stamp and not columns.time and ":" in str(clock) and ":" not in str(stamp) and stamp == fields.get("date"):
-        stamp = f"{stamp} {clock}"
-    elif stamp is None and date_of(clock):  # without a date in it, "time" is as often a duration
-        stamp = clock
+    stamp = _timestamp(fields, columns)
     order = pick(fields, columns.order, _ORDER_KEYS)
     if not columns.order and _THOUSANDS.fullmatch(str(order)):
         order = re.sub(r"\D", "", str(order))
@@ -125,3 +120,11 @@ def _row(where: str, fields: Object, columns: Columns) -> Row:
     except ValueError as error:
         raise ValueError(f"{error}: write it in ISO 8601, or set dataset.columns.order to another column") from error
     return Row(where, time, read_message(fields, columns))
+
+
+def _timestamp(fields: Object, columns: Columns) -> object:
+    stamp, clock = pick(fields, columns.time, TIME_KEYS), first_of(fields, ("time",))
+    if stamp is None:
+        return clock if date_of(clock) else None  # without a date in it, "time" is as often a duration
+    is_date_alone = stamp and not columns.time and stamp == fields.get("date") and ":" not in str(stamp)
+    return f"{stamp} {clock}" if is_date_alone and ":" in str(clock) else stamp
