@@ -16,6 +16,7 @@ MOST_OVERFLOW = 0.01
 # A small run can't prove even a large lead, so a tie also needs scores this close.
 # Otherwise the cheapest cell would win every small run, however little it recalled.
 CLOSE = 0.05
+REAL_SAVING = 0.1  # of the cost: a smaller one is no reason to accept a lower score
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,7 @@ class Choice:
     """Cells go by their names."""
 
     best: str
-    highest: str  # the top scorer, which is `best` unless another ties with it
+    highest: str  # the top scorer, which is `best` unless a cell that ties with it displaces it
     gaps: dict[str, Estimate]  # the top scorer's lead over each other cell that qualifies, next best first
     tied: list[str]  # the top scorer and the cells that tie with it on the ranking measure
     finalists: list[str]  # those of `tied` that also tie over facts of every age, cheapest first
@@ -36,7 +37,7 @@ class Choice:
 
 
 def choose(results: Results, qualifying: pd.DataFrame, measure: Measure) -> Choice:
-    """Takes the top scorers by `measure`, then by facts of every age, and then the cheapest of them."""
+    """Takes the top scorers by `measure`, then by facts of every age, and then weighs their costs."""
     highest, gaps, tied = _top(results, qualifying, measure)
     *_, finalists = _top(results, qualifying.loc[tied], overall(results))
     if measure == overall(results):  # it lost head to head, so it is no tie
@@ -45,7 +46,8 @@ def choose(results: Results, qualifying: pd.DataFrame, measure: Measure) -> Choi
     cost = "price_per_1000_probes" if qualifying["price_per_1000_probes"].notna().all() else "tokens_per_probe"
     as_listed = qualifying[qualifying.index.isin(finalists)]  # of exact equals the first wins, and presets start simple
     by_cost = as_listed.sort_values([cost, "tokens_per_turn", "replies_cut"], kind="stable")
-    return Choice(by_cost.index[0], highest, gaps, tied, list(by_cost.index), cost)
+    by_score = by_cost.sort_values([measure.key, overall(results).key], ascending=False, kind="stable")
+    return Choice(_best_value(by_score[cost]), highest, gaps, tied, list(by_cost.index), cost)
 
 
 def best_first(summary: pd.DataFrame, measure: Measure) -> pd.DataFrame:
@@ -88,6 +90,15 @@ def why_too_tight(row: Any, options: ReportConfig) -> str:
     if row["replies_cut"] > options.most_replies_cut:
         return f"cuts {row['replies_cut']:.1%} of replies, over the limit of {100 * options.most_replies_cut:g}%"
     return ""
+
+
+def _best_value(costs: "pd.Series[float]") -> str:
+    """Goes down from the top scorer. A cell displaces the choice so far only for a real saving."""
+    best = costs.index[0]
+    for name in costs.index[1:]:
+        if costs[name] < (1 - REAL_SAVING) * costs[best]:
+            best = name
+    return str(best)
 
 
 def _top(results: Results, cells: pd.DataFrame, measure: Measure) -> tuple[str, dict[str, Estimate], list[str]]:

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from bench.analysis.choice import CLOSE, Choice, best_first, why_too_tight
+from bench.analysis.choice import CLOSE, REAL_SAVING, Choice, best_first, why_too_tight
 from bench.analysis.measures import Measure
 from bench.analysis.results import CellInfo, Results, distinctive_settings
 from bench.analysis.statistics import conversations_needed
@@ -44,12 +44,14 @@ def tie(choice: Choice, qualifying: pd.DataFrame, measure: Measure, overall: Mea
     if len(choice.finalists) == 1:
         return found
     finalists, among = qualifying.loc[choice.finalists], "the rest" if behind else "these"
-    best, dearer = finalists.iloc[0], finalists.iloc[1]
-    if best[choice.cost] == dearer[choice.cost]:
-        found.append(f"None of {among} is cheaper: a probe turn costs the same under {dearer['cell']}.")
-    else:
-        against = f"{_cost(best, 'probe', ' per probe turn')}, against {_cost(dearer, 'probe')} for {dearer['cell']}"
+    best, rival = finalists.loc[choice.best], finalists.drop(index=choice.best).iloc[0]  # the cheapest of the others
+    against = f"{_cost(best, 'probe', ' per probe turn')}, against {_cost(rival, 'probe')} for {rival['cell']}"
+    if best[choice.cost] < rival[choice.cost]:
         found.append(f"It is the cheapest of {among}: {against}.")
+    elif best[choice.cost] == rival[choice.cost]:
+        found.append(f"None of {among} is cheaper: a probe turn costs the same under {rival['cell']}.")
+    else:
+        found.append(f"None of {among} saves over {REAL_SAVING:.0%}, so the higher score decides: it takes {against}.")
     leanest = finalists.sort_values("tokens_per_turn", kind="stable").iloc[0]
     if leanest["tokens_per_turn"] < (1 - CLOSE) * best["tokens_per_turn"]:
         found.append(f"A recorded turn takes less under {leanest['cell']}: {_cost(leanest, 'turn')}.")

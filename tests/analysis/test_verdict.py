@@ -63,6 +63,25 @@ def test_among_tied_buffers_of_one_strategy_the_cheapest_is_recommended(bench, t
     assert tables.leaderboard(found).rows[0][-1] == "recommended"
 
 
+@pytest.mark.parametrize(
+    ("tokens", "best", "why"),
+    [
+        ((1000, 980, 950), 0, "None of these saves over 10%"),
+        ((1000, 980, 890), 2, "It is the cheapest of these"),
+        ((1000, 800, 790), 1, "800 tokens per probe turn, against 790"),
+    ],
+)
+def test_a_tied_cell_displaces_a_higher_scorer_only_for_a_real_saving(bench, tmp_path, tokens, best, why):
+    data = logs(tmp_path, chatter(40), range(25), copies=2)
+    results = load([bench("engine=none", "strategy=head_tail", "buffer_tokens=40,80,160", *data).folder])
+    names, probes = [cell.name for cell in results.cells], results.probes
+    misses = probes["cell"].map(names.index)  # so the cells retain 100%, 98% and 96%
+    kept = (probes.groupby("cell").cumcount() >= misses).astype(float)
+    probes = probes.assign(kept=kept, prompt_tokens=misses.map(tokens.__getitem__))
+    found = Section(replace(results, probes=probes), ReportConfig(metric="recall"))
+    assert found.verdict.best.name == names[best] and len(found.verdict.tied) == 2 and why in said(found)
+
+
 def test_a_cheap_cell_far_behind_is_not_recommended_because_the_run_is_small(bench, tmp_path):
     data = logs(tmp_path, chatter(40), [0], copies=2)
     found = section(bench("engine=none", "strategy=head_tail,count", *data))
