@@ -33,7 +33,7 @@ class Choice:
     @property
     def unsettled(self) -> list[str]:
         """The cells that are too far behind to tie, but not by more than chance."""
-        return [name for name, gap in self.gaps.items() if not gap.low > 0 and name not in self.tied]
+        return [name for name, gap in self.gaps.items() if not gap.clearly_positive and name not in self.tied]
 
 
 def choose(results: Results, qualifying: pd.DataFrame, measure: Measure) -> Choice:
@@ -55,6 +55,11 @@ def best_first(summary: pd.DataFrame, measure: Measure) -> pd.DataFrame:
     return summary.sort_values([*scores, "tokens_per_probe", "cell"], ascending=[False] * len(scores) + [True, True])
 
 
+def why_excluded(row: Any, measure: Measure, options: ReportConfig) -> str:
+    """What keeps a cell from winning, if anything. `row` is its row of the summary."""
+    return why_unfit(row, measure) or _why_too_dear(row, options) or why_too_tight(row, options)
+
+
 def why_unfit(row: Any, measure: Measure) -> str:
     """What keeps a cell from winning under any limits, if anything."""
     if row["control"]:
@@ -68,7 +73,7 @@ def why_unfit(row: Any, measure: Measure) -> str:
     return f"its {measure.label} is unknown" if math.isnan(row[measure.key]) else ""
 
 
-def why_too_dear(row: Any, options: ReportConfig) -> str:
+def _why_too_dear(row: Any, options: ReportConfig) -> str:
     """A limit on tokens or time holds for recorded turns and for probe turns."""
     tokens, time = options.max_tokens_per_turn, options.max_ttft_p95_ms
     for limit, key, label in (
@@ -107,5 +112,5 @@ def _top(results: Results, cells: pd.DataFrame, measure: Measure) -> tuple[str, 
     gaps = leads(measure.paired(results.probes)[order], order[0])
     # Conversations that fit the window shrink every gap, and mustn't make a tie of one that is wide in the others.
     close = CLOSE * (len(outgrowing(results)) / len(results.probes) or 1)
-    level = [name for name, gap in gaps.items() if not gap.low > 0 and round(gap.value, 9) <= close]
+    level = [name for name, gap in gaps.items() if not gap.clearly_positive and round(gap.value, 9) <= close]
     return order[0], gaps, [order[0], *level]

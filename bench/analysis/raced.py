@@ -60,8 +60,8 @@ def with_race(verdict: Verdict, results: Results, summary: pd.DataFrame, options
         *ranking_measure(results, summary, options)[1],
         *sentences.terms(results, options),
     ]
-    unbeaten = {name: gap for name, gap in gaps.items() if not gap.low > 0}
-    tied = [name for name, gap in unbeaten.items() if round(abs(gap.value), 9) <= CLOSE and not gap.high < 0]
+    unbeaten = {name: gap for name, gap in gaps.items() if not gap.clearly_positive}
+    tied = [name for name, gap in unbeaten.items() if round(abs(gap.value), 9) <= CLOSE and not gap.clearly_negative]
     return replace(verdict, sentences=said, best=best, tied=tied, unsettled=[n for n in unbeaten if n not in tied])
 
 
@@ -77,9 +77,9 @@ def about_the_race(race: Record) -> str:
 
 def _against(name: str, gap: Estimate) -> str:
     side = f"{100 * abs(gap.value):.1f} points {'behind' if gap.value > 0 else 'ahead'}" if gap.value else "level"
-    if gap.high < 0:
+    if gap.clearly_negative:
         return f"Here {name} is {side}, by more than chance: the race may have erred, so run the two on more data."
-    return f"Here {name} is {side}, {'by more than' if gap.low > 0 else 'within'} chance."
+    return f"Here {name} is {side}, {'by more than' if gap.clearly_positive else 'within'} chance."
 
 
 def _fitting(verdict: Verdict, results: Results, roomy: list[CellInfo], longest: int) -> Verdict:

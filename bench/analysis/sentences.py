@@ -161,7 +161,7 @@ def _cost(row: Any, unit: str, per: str = "") -> str:
 
 def _more_conversations(choice: Choice, conversations: int) -> list[str]:
     """What it would take to show the top scorer's lead over the nearest cell that it hasn't beaten."""
-    unbeaten = {name: gap for name, gap in choice.gaps.items() if not gap.low > 0}
+    unbeaten = {name: gap for name, gap in choice.gaps.items() if not gap.clearly_positive}
     if not unbeaten:
         return []
     rival = next((name for name, gap in unbeaten.items() if gap.value >= SMALL_LEAD), next(iter(unbeaten)))

@@ -25,6 +25,15 @@ class Estimate:
     conversations: int = 0
     probes: int = 0
 
+    @property
+    def clearly_positive(self) -> bool:
+        """Above zero by more than chance, which can't be said without an interval."""
+        return self.low > 0
+
+    @property
+    def clearly_negative(self) -> bool:
+        return self.high < 0
+
 
 def share(hits: ArrayLike, conversations: ArrayLike) -> Estimate:
     """Clopper and Pearson's interval on the effective sample size, after Korn and Graubard."""

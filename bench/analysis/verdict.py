@@ -6,7 +6,7 @@ import pandas as pd
 
 from bench.analysis import recorded, sentences
 from bench.analysis.cautions import cautions
-from bench.analysis.choice import choose, why_too_dear, why_too_tight, why_unfit
+from bench.analysis.choice import choose, why_excluded, why_unfit
 from bench.analysis.measures import Measure, early, overall
 from bench.analysis.results import CellInfo, Results, largest_window
 from bench.plan.settings import ReportConfig
@@ -87,8 +87,4 @@ def ranking_measure(results: Results, summary: pd.DataFrame, options: ReportConf
 
 
 def _excluded(summary: pd.DataFrame, measure: Measure, options: ReportConfig) -> dict[str, str]:
-    reasons = {
-        str(name): why_unfit(row, measure) or why_too_dear(row, options) or why_too_tight(row, options)
-        for name, row in summary.iterrows()
-    }
-    return {name: reason for name, reason in reasons.items() if reason}
+    return {str(name): why for name, row in summary.iterrows() if (why := why_excluded(row, measure, options))}

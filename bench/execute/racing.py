@@ -127,7 +127,7 @@ class Race:
         safe = [cell for cell in cells if cell not in standings.doubtful][:FINALISTS]
         leader, *rivals = cells = list(dict.fromkeys([*safe, *cells]))
         gaps = gaps_to_best({cell: standings.hits[cell] for cell in cells}, leader, standings.conversations)
-        beaten = {cell for cell in rivals if safe and gaps[cell].low > 0}
+        beaten = {cell for cell in rivals if safe and gaps[cell].clearly_positive}
         hopeful = cells[:FINALISTS] + [cell for cell in cells[FINALISTS:] if cell not in beaten]
         going_on = hopeful[: self._places(hopeful, stops)]
         reasons = {

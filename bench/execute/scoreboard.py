@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import pandas as pd
 import pyarrow as pa
 
-from bench.analysis.choice import best_first, why_too_dear, why_too_tight, why_unfit
-from bench.analysis.measures import Measure
+from bench.analysis.choice import best_first, why_excluded
 from bench.analysis.results import CellInfo, Results, light_columns, marked
 from bench.analysis.statistics import share
 from bench.analysis.summary import summarize
@@ -54,18 +54,16 @@ class Scoreboard:
             summary[measure.key] = summary[measure.key].fillna(0)
         # The cell's place in the grid replaces its name as the last tie-break: of exact equals, the first wins.
         order = best_first(summary.assign(cell=range(len(summary))), measure).index
-        problems = {name: why for name in order if (why := self._problem(summary.loc[name], measure))}
-        clear = {name for name in problems if self._problem(_at_best(summary.loc[name], results.turns), measure)}
+        why = partial(why_excluded, measure=measure, options=self._options)
+        problems = {name: reason for name in order if (reason := why(summary.loc[name]))}
+        clear = {name for name in problems if why(_at_best(summary.loc[name], results.turns))}
         return Standings(
             hits={name: paired[name].to_numpy(float) for name in order},
             conversations=paired.index.get_level_values("conversation").factorize()[0],
             measure=measure.label,
-            unfit={name: why for name, why in problems.items() if name in clear},
-            doubtful={name: why for name, why in problems.items() if name not in clear},
+            unfit={name: reason for name, reason in problems.items() if name in clear},
+            doubtful={name: reason for name, reason in problems.items() if name not in clear},
         )
-
-    def _problem(self, row: Any, measure: Measure) -> str:
-        return why_unfit(row, measure) or why_too_dear(row, self._options) or why_too_tight(row, self._options)
 
 
 def _at_best(row: Any, turns: pd.DataFrame) -> Mapping[str, Any]:

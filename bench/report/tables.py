@@ -71,7 +71,7 @@ def beaten(section: Section) -> Table:
             f"{loss.probes:,}",
             f"{loss.own:.0%}",
             f"{loss.own + loss.lead.value:.0%}",
-            loss.rival + ("" if loss.lead.low > 0 else " (may be chance)"),
+            loss.rival + ("" if loss.lead.clearly_positive else " (may be chance)"),
         ]
         for loss in losses(section.results, section.verdict, section.measure)
     ]

@@ -44,7 +44,7 @@ def print_comparison(comparison: Comparison, margin: float) -> None:
     for change in comparison.changes:
         gap = change.gap
         interval = "can't tell" if math.isnan(gap.low) else f"{100 * gap.low:+.1f} to {100 * gap.high:+.1f}"
-        worse = "WORSE" if gap.high < 0 else "WORSE (may be chance)"
+        worse = "WORSE" if gap.clearly_negative else "WORSE (may be chance)"
         figures = [f"{change.before:.1%}", f"{change.after:.1%}", f"{100 * gap.value:+.1f}", interval]
         rows.append([change.cell, change.measure.label, *figures, worse if change.is_worse(margin) else "ok"])
     print_table(Table(["cell", "measure", "A", "B", "B - A, points", "95% interval", f"margin {margin:g}"], rows))
