@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from bench.analysis.cell_info import CellInfo, require_same_basis
 from bench.analysis.measures import EARLY_RECALL, EARLY_RETENTION, RECALL, RETENTION, Measure
-from bench.analysis.results import CellInfo, Results, load, require_same_basis, with_early
+from bench.analysis.results import Results, load, with_early
 from bench.analysis.statistics import Estimate, difference
 from bench.errors import UserError
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bench.analysis.results import CellInfo
+from bench.analysis.cell_info import CellInfo
 from bench.plan.settings import Prices, ReportConfig
 
 P95_SAMPLES = 40

@@ -7,9 +7,10 @@ from typing import Any
 import pandas as pd
 
 from bench.analysis import recorded, sentences
+from bench.analysis.cell_info import CellInfo
 from bench.analysis.choice import CLOSE
 from bench.analysis.measures import leads
-from bench.analysis.results import CellInfo, Results
+from bench.analysis.results import Results
 from bench.analysis.statistics import Estimate
 from bench.analysis.verdict import Verdict, ranking_measure
 from bench.plan.settings import ReportConfig

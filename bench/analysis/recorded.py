@@ -1,12 +1,13 @@
 """What can be said of a log that was replayed as it was recorded, and what was changed in one that wasn't."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
+from bench.analysis.cell_info import CellInfo, windows
 from bench.analysis.measures import overall
-from bench.analysis.results import CellInfo, Results
+from bench.analysis.results import Results
 from bench.plan.settings import ReportConfig
 
 
@@ -54,34 +55,42 @@ def no_strategy_needed(results: Results, roomy: Sequence[CellInfo]) -> list[str]
 def outgrowing(results: Results) -> pd.DataFrame:
     """The probes of the conversations that need a strategy at the smallest window. Without a log, all of them."""
     lengths = _lengths(results)
-    return results.probes[~results.probes["conversation"].isin(lengths.index[lengths <= _smallest_window(results)])]
+    fitting = lengths.index[lengths <= min(windows(results.cells))]
+    return results.probes[~results.probes["conversation"].isin(fitting)]
 
 
 def about_the_log(results: Results, summary: pd.DataFrame, best: str | None) -> list[str]:
-    found, lengths, window = _changes(results), _lengths(results), _smallest_window(results)
-    if results.by_recorded_turns and best:
+    return [*_changes(results), *_about_recorded_turns(results, summary, best), *_about_lengths(results, best)]
+
+
+def _about_recorded_turns(results: Results, summary: pd.DataFrame, best: str | None) -> Iterator[str]:
+    if not results.by_recorded_turns:
+        return
+    if best:
         turns = results.probes.loc[results.probes["cell"] == best, "turn"]
         questions = f", and {turns.isna().sum():,} questions" if turns.isna().any() else ""
-        found.append(
+        yield (
             f"The probes are the {turns.count():,} of the log's {summary['turns'][best]:,} turns that took a value "
             f"from an earlier message{questions}."
         )
         if not math.isnan(intact := summary["intact_conversations"][best]):
-            found.append(f"In {intact:.0%} of conversations no turn lacked such a value, which is not task success.")
-    if results.by_recorded_turns:
-        for ceiling in summary.loc[summary["strategy"] == "full", "recall"].dropna()[:1]:
-            found.append(f"The ceiling is {ceiling:.0%} recall, which the model has with the whole history.")
-    if len(lengths):
-        outgrown, measure, probes = int((lengths > window).sum()), overall(results), outgrowing(results)
-        score = measure.estimate(probes[probes["cell"] == best]).value
-        there = (
-            "" if outgrown == len(lengths) or math.isnan(score) else f", and there it has {score:.0%} {measure.label}"
-        )
-        found.append(
-            f"{outgrown:,} of {len(lengths):,} conversations outgrow the {window:,}-token window{there}. "
-            f"All of them fit a window of {lengths.max():,.0f}."
-        )
-    return found
+            yield f"In {intact:.0%} of conversations no turn lacked such a value, which is not task success."
+    ceilings = summary.loc[summary["strategy"] == "full", "recall"].dropna()
+    if len(ceilings):
+        yield f"The ceiling is {ceilings.iloc[0]:.0%} recall, which the model has with the whole history."
+
+
+def _about_lengths(results: Results, best: str | None) -> Iterator[str]:
+    lengths, window = _lengths(results), min(windows(results.cells))
+    if lengths.empty:
+        return
+    outgrown, measure, probes = int((lengths > window).sum()), overall(results), outgrowing(results)
+    score = measure.estimate(probes[probes["cell"] == best]).value
+    there = "" if outgrown == len(lengths) or math.isnan(score) else f", and there it has {score:.0%} {measure.label}"
+    yield (
+        f"{outgrown:,} of {len(lengths):,} conversations outgrow the {window:,}-token window{there}. "
+        f"All of them fit a window of {lengths.max():,.0f}."
+    )
 
 
 def _changes(results: Results) -> list[str]:
@@ -98,10 +107,5 @@ def _changes(results: Results) -> list[str]:
 
 
 def _lengths(results: Results) -> "pd.Series[float]":
-    """The window that each conversation needs, for a log that is as it was recorded."""
-    rows = pd.concat([table[["conversation", "whole_tokens"]] for table in (results.turns, results.probes)])
-    return (rows if is_as_recorded(results) else rows[:0]).groupby("conversation")["whole_tokens"].max().dropna()
-
-
-def _smallest_window(results: Results) -> int:
-    return int(min(cell.config["window"] for cell in [c for c in results.cells if not c.is_control] or results.cells))
+    """The window that each conversation needs, for a log that is as it was recorded. Otherwise it is empty."""
+    return results.whole_tokens if is_as_recorded(results) else pd.Series(dtype=float)

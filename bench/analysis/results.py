@@ -1,13 +1,13 @@
-"""Loads one run, or merges several."""
+"""Loads the tables of one run, or merges several, and marks the probes for the measures."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
+from bench.analysis.cell_info import CellInfo, distinctive_settings, names_by_folder, require_same_basis, windows
 from bench.errors import UserError
 from bench.records.tables import TABLES, read_manifest, read_table, schema_of
 
@@ -26,85 +26,7 @@ _TEXT = {
     "output",
     "thought",
 }
-_NOT_SETTINGS = (
-    "out",
-    "store",
-    "scale",
-    "conversation_tokens",
-    "shards",
-    "workers",
-    "judge",
-    "max_spend",
-    "report.",
-    "latency.",
-    "engine.",
-    "dataset.",
-    "seed",
-    "system_prompt",
-)
 EARLY_DEPTH = 0.25  # of the conversation
-
-
-@dataclass(frozen=True)
-class CellInfo:
-    name: str
-    folder: Path
-    recorded: Mapping[str, Any]  # its entry in run.json
-    run: Mapping[str, Any]
-
-    @property
-    def strategy(self) -> str:
-        return str(self.recorded["strategy"])
-
-    @property
-    def config(self) -> Any:
-        return self.recorded["config"]
-
-    @property
-    def has_model(self) -> bool:
-        return bool(self.recorded["engine"] != "none")
-
-    @property
-    def engines(self) -> list[Any]:
-        """Its engines' entries in run.json: the answering model's, and then any strategy_model's."""
-        return [engine for engine in self.run["engines"] if self.recorded["name"] in engine["cells"]]
-
-    @property
-    def engine(self) -> Any:
-        return self.engines[0]
-
-    @property
-    def is_control(self) -> bool:
-        return bool(self.recorded["control"])
-
-    @property
-    def is_generated(self) -> bool:
-        """Whether its conversations are ctxbench's own, and so nobody's private text."""
-        return str(self.config["dataset"].get("_target_")).startswith("bench.data.planted.")
-
-    @property
-    def is_log(self) -> bool:
-        return str(self.config["dataset"].get("_target_")).startswith("bench.data.logs.")
-
-    def problem(self, quote_error: bool) -> str:
-        """Why it has no results, if it has none. An error's text may quote a conversation."""
-        if error := self.recorded["error"]:
-            return f"{self.name} failed: {error if quote_error else 'the error is in run.json'}"
-        return f"{self.name} was skipped: {self.recorded['skipped']}" if self.recorded["skipped"] else ""
-
-    @property
-    def basis(self) -> tuple[Any, ...]:
-        """Cells can be compared when these are the same."""
-        return (self.recorded["data"]["sha256"], self.config["dataset"]["scorer"], self.recorded["scoring_version"])
-
-    @cached_property
-    def settings(self) -> dict[str, Any]:
-        """What makes this cell the cell that it is, given its data."""
-        flat = {key: value for key, value in _flatten(self.config) if not key.startswith(_NOT_SETTINGS)}
-        asking = {f"dataset.{key}": self.config["dataset"][key] for key in ("instruction", "answer_tokens")}
-        engine = {f"engine.{key}": value for key, value in self.config["engine"].items() if key != "name"}
-        settings = {"strategy": self.strategy, **flat, **asking, "engine": self.recorded["engine"], **engine}
-        return {key: value for key, value in settings.items() if value is not None}
 
 
 @dataclass(frozen=True)
@@ -125,6 +47,12 @@ class Results:
     def by_recorded_turns(self) -> bool:
         """Whether a log's own turns are among the probes."""
         return bool(self.probes["turn"].notna().any())
+
+    @cached_property
+    def whole_tokens(self) -> "pd.Series[float]":
+        """The window that each conversation would need to be held whole."""
+        rows = pd.concat([table[["conversation", "whole_tokens"]] for table in (self.turns, self.probes)])
+        return rows.groupby("conversation")["whole_tokens"].max().dropna()
 
     def by_basis(self) -> list["Results"]:
         """A sweep over datasets or seeds has parts that can't be compared with each other."""
@@ -164,8 +92,7 @@ def light_columns(row: type) -> list[str]:
 
 
 def largest_window(cells: Sequence[CellInfo]) -> int:
-    """A control has no window of its own, so its setting counts only where there are no other cells."""
-    return int(max(cell.config["window"] for cell in [c for c in cells if not c.is_control] or cells))
+    return max(windows(cells))
 
 
 def with_early(probes: pd.DataFrame, cells: Sequence[CellInfo]) -> pd.DataFrame:
@@ -181,31 +108,6 @@ def with_early(probes: pd.DataFrame, cells: Sequence[CellInfo]) -> pd.DataFrame:
         age = rows.groupby(["conversation", "probe"])["age_tokens"].transform("min")
         early[rows.index] = (rows["depth"] < EARLY_DEPTH) & (age > largest_window(compared)) & rows["turn"].isna()
     return probes.assign(early=early)
-
-
-def distinctive_settings(cell: CellInfo, cells: Sequence[CellInfo]) -> dict[str, Any]:
-    """The cell's settings that another cell sets differently. A strategy's own are compared within that strategy."""
-    everyone = [other.settings for other in cells]
-    namesakes = [settings for settings in everyone if settings["strategy"] == cell.strategy]
-    distinctive = {
-        key: value
-        for key, value in cell.settings.items()
-        if key != "strategy" and not key.endswith(".buffer_tokens")  # a strategy's copy of the top-level key
-        if any(other.get(key) != value for other in (namesakes if key.startswith("strategy.") else everyone))
-    }
-    revisions = {other.recorded["model_revision"] for other in cells if other.config["model"] == cell.config["model"]}
-    distinctive.pop("revision", None)  # what was asked for; what matters is the commit that it named
-    return distinctive | ({"revision": cell.recorded["model_revision"][:12]} if len(revisions) > 1 else {})
-
-
-def require_same_basis(cells: Sequence[CellInfo]) -> None:
-    bases = {cell.folder: {other.basis for other in cells if other.folder == cell.folder} for cell in cells}
-    first, *others = bases
-    for other in others:
-        if bases[other] != bases[first]:
-            same_data = {basis[0] for basis in bases[other]} == {basis[0] for basis in bases[first]}
-            difference = "were scored differently: rescore one" if same_data else "hold different data"
-            raise UserError(f"the runs in {first} and {other} {difference}")
 
 
 def _renamed(cells: list[CellInfo], notes: list[str]) -> list[CellInfo]:
@@ -224,8 +126,7 @@ def _renamed(cells: list[CellInfo], notes: list[str]) -> list[CellInfo]:
 def _table(row: type, cells: Sequence[CellInfo]) -> pd.DataFrame:
     columns = light_columns(row)
     parts: list[pd.DataFrame] = []
-    for folder in dict.fromkeys(cell.folder for cell in cells):
-        names = {cell.recorded["name"]: cell.name for cell in cells if cell.folder == folder}
+    for folder, names in names_by_folder(cells).items():
         table = read_table(folder, row, columns).to_pandas()
         table = table[table["cell"].isin(names)]
         parts.append(table.assign(cell=table["cell"].map(names).astype("str")))
@@ -256,11 +157,3 @@ def _with_hits(probes: pd.DataFrame, cells: Sequence[CellInfo]) -> pd.DataFrame:
         score=probes["score"].where(answered),
         kept=probes["retained"].astype(float),
     )
-
-
-def _flatten(settings: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    for key, value in settings.items():
-        if isinstance(value, dict):
-            yield from _flatten(value, f"{prefix}{key}.")
-        else:
-            yield f"{prefix}{key}", value

@@ -6,9 +6,10 @@ from typing import Any
 
 import pandas as pd
 
+from bench.analysis.cell_info import CellInfo, distinctive_settings
 from bench.analysis.choice import CLOSE, REAL_SAVING, Choice, best_first, why_too_tight
 from bench.analysis.measures import Measure
-from bench.analysis.results import CellInfo, Results, distinctive_settings
+from bench.analysis.results import Results
 from bench.analysis.statistics import conversations_needed
 from bench.plan.settings import ReportConfig
 

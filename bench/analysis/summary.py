@@ -6,10 +6,11 @@ from typing import Any
 
 import pandas as pd
 
+from bench.analysis.cell_info import CellInfo
 from bench.analysis.cost import cost_figures, latency_figures
 from bench.analysis.measures import EARLY_RECALL, EARLY_RETENTION, RECALL, RETENTION
 from bench.analysis.recorded import intact_share
-from bench.analysis.results import CellInfo, Results
+from bench.analysis.results import Results
 from bench.plan.settings import ReportConfig
 
 

@@ -6,9 +6,10 @@ import pandas as pd
 
 from bench.analysis import recorded, sentences
 from bench.analysis.cautions import cautions
+from bench.analysis.cell_info import CellInfo
 from bench.analysis.choice import choose, why_excluded, why_unfit
 from bench.analysis.measures import Measure, early, overall
-from bench.analysis.results import CellInfo, Results, largest_window
+from bench.analysis.results import Results, largest_window
 from bench.plan.settings import ReportConfig
 
 ENOUGH_EARLY = 30  # conversations

@@ -8,8 +8,9 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
+from bench.analysis.cell_info import CellInfo
 from bench.analysis.choice import best_first, why_excluded
-from bench.analysis.results import CellInfo, Results, light_columns, marked
+from bench.analysis.results import Results, light_columns, marked
 from bench.analysis.statistics import share
 from bench.analysis.summary import summarize
 from bench.analysis.verdict import ranking_measure

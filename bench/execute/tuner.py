@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from bench.analysis.cell_info import CellInfo
 from bench.analysis.measures import EARLY_RECALL, EARLY_RETENTION, RECALL
-from bench.analysis.results import CellInfo
 from bench.data.dataset import data_key
 from bench.errors import UserError
 from bench.execute.ledger import Ledger

@@ -15,7 +15,7 @@ import strategies as built_in
 from bench.errors import UserError
 from bench.plan.cells import Cell
 from bench.plan.compose import built_in_strategies, compose_cells, key_of
-from bench.plan.settings import Config, explaining
+from bench.plan.settings import Config, explaining, flattened
 
 _GROUPS = ("dataset", "engine", "strategy_engine", "experiment")
 _KEYWORDS = ("true", "false", "null", "inf", "nan")  # which Hydra reads as text only in quotes
@@ -51,7 +51,8 @@ def as_overrides(settings: Mapping[str, Any]) -> Iterator[str]:
             continue
         if key in _GROUPS and "name" in value:
             yield f"{key}={value['name']}"
-        for path, leaf in _leaves({k: v for k, v in value.items() if key not in _GROUPS or k != "name"}, key):
+        own = {k: v for k, v in value.items() if key not in _GROUPS or k != "name"}
+        for path, leaf in flattened(own, f"{key}."):
             if key == "strategy":
                 yield from as_overrides({path: leaf})
             else:
@@ -73,14 +74,6 @@ def literal(value: Any) -> str:
     return "null" if value is None else str(value).lower()
 
 
-def _leaves(settings: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:
-    for key, value in settings.items():
-        if isinstance(value, Mapping):
-            yield from _leaves(value, f"{prefix}.{key}")
-        else:
-            yield f"{prefix}.{key}", value
-
-
 def _cells_of_object(strategy: Any, shared: Sequence[str], earlier: Sequence[Any]) -> Iterator[Cell]:
     if isinstance(strategy, type):
         raise UserError(f"give a strategy object, not its class: {strategy.__name__}(...)")
@@ -94,7 +87,7 @@ def _cells_of_object(strategy: Any, shared: Sequence[str], earlier: Sequence[Any
     own_buffer = (
         [f"buffer_tokens={buffer}"] if buffer is not None and "buffer_tokens" not in map(key_of, shared) else []
     )
-    options = [f"{path}={json.dumps(value)}" for path, value in _leaves(settings, "strategy") if "buffer_" not in path]
+    options = [f"strategy.{key}={json.dumps(value)}" for key, value in flattened(settings) if "buffer_" not in key]
     names = [name for name, target in built_in_strategies().items() if target == settings["_target_"]]
     name = min(names, key=len, default=type(strategy).__name__)  # count, not count_fit
     for cell in compose_cells(["strategy=noop", *own_buffer, *(o for o in shared if not o.startswith("strategy."))]):

@@ -279,6 +279,15 @@ class Config(Settings):
         )
 
 
+def flattened(settings: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """Each value of nested settings, under its dotted key."""
+    for key, value in settings.items():
+        if isinstance(value, Mapping):
+            yield from flattened(value, f"{prefix}{key}.")
+        else:
+            yield f"{prefix}{key}", value
+
+
 @contextmanager
 def explaining(group: str = "") -> Iterator[None]:
     """Turns a failed validation into one line that names the key."""

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from importlib.resources import files
 from typing import Any
 
-from bench.analysis.results import CellInfo
+from bench.analysis.cell_info import CellInfo
 from bench.plan.arguments import literal
 from bench.plan.compose import unresolved_defaults
 

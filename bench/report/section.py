@@ -6,10 +6,11 @@ from typing import Any
 
 import pandas as pd
 
+from bench.analysis.cell_info import CellInfo
 from bench.analysis.choice import best_first
 from bench.analysis.measures import Measure, overall
 from bench.analysis.raced import Record, about_the_race, race_of, with_race
-from bench.analysis.results import CellInfo, Results
+from bench.analysis.results import Results
 from bench.analysis.summary import summarize
 from bench.analysis.verdict import Verdict, decide
 from bench.models.spending import statement

@@ -4,7 +4,8 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from bench.analysis.results import CellInfo, Results
+from bench.analysis.cell_info import CellInfo
+from bench.analysis.results import Results
 from bench.data.conversation import DEFAULT_SYSTEM_PROMPT
 from bench.report.command import command, hub_revision
 

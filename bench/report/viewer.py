@@ -9,6 +9,7 @@ from typing import Any
 
 import pyarrow.compute as pc
 
+from bench.analysis.cell_info import names_by_folder
 from bench.analysis.measures import Measure, early
 from bench.records.tables import read_probes
 from bench.report.causes import cause_counts, general_cause
@@ -117,8 +118,7 @@ def _rows(section: Section, keys: list[Key]) -> dict[Key, dict[str, Any]]:
     rows: dict[Key, dict[str, Any]] = defaultdict(dict)
     wanted = set(keys)
     chosen = pc.field("conversation").isin({c for c, _ in keys}) & pc.field("probe").isin({p for _, p in keys})
-    for folder in dict.fromkeys(cell.folder for cell in section.results.cells):
-        names = {cell.recorded["name"]: cell.name for cell in section.results.cells if cell.folder == folder}
+    for folder, names in names_by_folder(section.results.cells).items():
         for row in read_probes(folder, ["cell", "outcome", *_OF_PROBE, *_OF_RESULT, *_TO_MARK], chosen):
             if (key := (row["conversation"], row["probe"])) in wanted and row["cell"] in names:
                 rows[key][names[row["cell"]]] = {**row, "prompt": marked(row)}

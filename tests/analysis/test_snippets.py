@@ -11,7 +11,8 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from bench.analysis.results import CellInfo, load
+from bench.analysis.cell_info import CellInfo
+from bench.analysis.results import load
 from bench.plan.compose import compose_cells
 from bench.plan.settings import instantiate
 from bench.report.command import command
