@@ -3,8 +3,8 @@
 import asyncio
 import socket
 from collections import deque
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import AsyncExitStack
+from collections.abc import AsyncIterator, Callable, Iterable, Sequence
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ from bench.data.conversation import Conversation
 from bench.data.dataset import Dataset, data_key
 from bench.errors import UserError
 from bench.execute.progress import Display, WorkLeft
-from bench.execute.together import Job, Outcome, Send, guarded, queued
+from bench.execute.together import Job, Outcome, guarded, queued
 from bench.execute.workers import Replayer, forked, replaying, worker_count
 from bench.loops import run_to_end
 from bench.models.engines.choice import choose_engine
@@ -78,6 +78,7 @@ class Run:
     status: Status = field(default_factory=Status)
     # Given cells whose models are loaded together. By default they make one round, on the shard's conversations.
     schedule: Callable[[list[Setup]], Iterable[Round]] | None = None
+    _queues: Queues = field(default_factory=dict, init=False)  # of the models that are loaded now
 
     def execute(self, setups: Sequence[Setup]) -> Status:
         self.status.skipped |= {setup.cell: setup.left_out for setup in setups if setup.left_out}
@@ -91,89 +92,63 @@ class Run:
 
     async def _with_one_model(self, setups: list[Setup], workers: list[socket.socket]) -> None:
         """The answering model stays loaded, while each model that makes strategies' calls comes and goes."""
-        key = setups[0].answering.config.engine_key
-        self.status.skip_beyond(setups, setups[0].answering.model.limit, "the model")
-        wanted = self.status.still_running(setups)
-        roles = [s.answering for s in wanted] + [s.strategy_calls for s in wanted if _calls_key(s) == key]
-        optional = [setup.answering.window for setup in wanted if setup.is_control]
-        needed = [
-            role.window
-            for s in wanted
-            for role in (s.answering, s.strategy_calls)
-            if not s.is_control and role in roles
-        ]
-        others = {_calls_key(setup) for setup in wanted} - {key}
-        serving: Queues = {}
+        answering = setups[0].answering
+        self.status.skip_beyond(setups, answering.model.limit, "the model")
+        groups = _by_strategy_model(self.status.still_running(setups))
         work = WorkLeft()
         show = self.display.bar("replay", lambda: (work.done, work.left))
-
-        async def send(engine: str, request: Request, priority: Priority) -> Response:
-            return await serving[engine].generate(request, priority)
 
         def advance(cell: str, unit: str, amount: int) -> None:
             work.advance(cell, unit, amount)
             show(False)
 
-        async with replaying(workers, setups, send, advance) as replay, AsyncExitStack() as engines:
-            queues = await self._start(engines, setups, setups[0].answering, needed, optional, role="answer")
-            if key in queues:
-                self.status.skip_beyond(setups, queues[key].engine.max_length, "the engine's memory")
-            # Cells without a second model go with the first that has one, so that they share its queue's work.
-            first = min(others, default=key)
-            for group in grouped(wanted, lambda setup: first if _calls_key(setup) == key else _calls_key(setup)):
-                async with AsyncExitStack() as second:
-                    users = [setup for setup in group if _calls_key(setup) != key]
-                    windows = [setup.strategy_calls.window for setup in users]
-                    own = users and await self._start(
-                        second, users, users[0].strategy_calls, windows, [], role="strategy"
-                    )
-                    serving = queues | (own or {})
+        async with (
+            replaying(workers, setups, self._send, advance) as replay,
+            self._serving(answering, "answer", setups) as queue,
+        ):
+            self.status.skip_beyond(setups, queue.engine.max_length if queue else None, "the engine's memory")
+            for group in groups:
+                async with self._serving_strategy_model(group):
                     for stage in self._rounds(group):
                         work.plan(self.status.still_running(stage.setups), stage.conversations)
-                        await self._replay_all(stage, serving, replay, ahead=4 * len(workers))
+                        await self._replay_all(stage, self._queues, replay, ahead=4 * len(workers))
                         show(True)
-                        if stage.timed and key in serving:
-                            await self._time_all(stage.setups, serving, send)
+                        if stage.timed and queue:
+                            await self._time_all(stage.setups)
 
     def _rounds(self, setups: list[Setup]) -> Iterable[Round]:
         return self.schedule(setups) if self.schedule else [Round(setups, self.shard.share, not self.shard.number)]
 
-    async def _start(
-        self,
-        stack: AsyncExitStack,
-        setups: list[Setup],
-        serving: Role,
-        needed: list[int],
-        optional: list[int],
-        role: str,
-    ) -> Queues:
-        """Starts a model that holds the windows that are needed, and the optional ones if memory allows."""
-        name, reason = choose_engine(serving.config.engine)
-        self.display.say(f"{serving.model.name} on engine={name}" + (f" ({reason})" if reason else ""))
-        cells = [setup.cell for setup in setups]
+    def _serving_strategy_model(self, setups: list[Setup]) -> AbstractAsyncContextManager[object]:
+        users = [setup for setup in setups if _second_engine(setup)]
+        return self._serving(users[0].strategy_calls, "strategy", users) if users else nullcontext()
+
+    @asynccontextmanager
+    async def _serving(self, role: Role, role_name: str, setups: list[Setup]) -> AsyncIterator[Dispatcher | None]:
+        """Keeps the role's model loaded for these cells, unless they need none, and describes it in the status."""
+        key, (name, reason) = role.config.engine_key, choose_engine(role.config.engine)
+        self.display.say(f"{role.model.name} on engine={name}" + (f" ({reason})" if reason else ""))
         about: dict[str, Any] = {
             "engine": name,
-            "role": role,
-            "model": serving.model.name,
+            "role": role_name,
+            "model": role.model.name,
             "chosen_because": reason,
-            "cells": cells,
+            "cells": [setup.cell for setup in setups],
         }
         self.status.engines.append(about)
-        if name == "none" or not (needed or optional):
-            return {}
-        shortest = max(needed, default=min(optional, default=0))
-        lengths = sorted({shortest, *(length for length in optional if length > shortest)}, reverse=True)
-        queue = await stack.enter_async_context(
-            self.models.serving(serving.config, serving.model, lengths, self.folder)
-        )
-        engine = queue.engine
+        lengths = _lengths_wanted(self.status.still_running(setups), key)
+        if name == "none" or not lengths:
+            yield None
+            return
+        async with self.models.serving(role.config, role.model, lengths, self.folder) as queue:
+            self._queues[key] = queue
+            yield queue
+            del self._queues[key]
+            about.update(queue.engine.identity, requests=dict(queue.tally), caveats=queue.caveats)
+            about.update(isolates_cache=queue.engine.isolates_cache)
 
-        def describe() -> None:
-            about.update(engine.identity, requests=dict(queue.tally), caveats=queue.caveats)
-            about.update(isolates_cache=engine.isolates_cache)
-
-        stack.callback(describe)
-        return {serving.config.engine_key: queue}
+    async def _send(self, engine: str, request: Request, priority: Priority) -> Response:
+        return await self._queues[engine].generate(request, priority)
 
     async def _replay_all(self, stage: Round, queues: Queues, replay: Replayer, ahead: int) -> None:
         """Conversations overlap, so that the engine is never idle, and are recorded in order.
@@ -207,13 +182,14 @@ class Run:
         while in_flight:
             await record_oldest()
 
-    async def _time_all(self, setups: Sequence[Setup], queues: Queues, send: Send) -> None:
-        for queue in queues.values():
+    async def _time_all(self, setups: Sequence[Setup]) -> None:
+        for queue in self._queues.values():
             await queue.drained()
         timed = [s for s in self.status.still_running(setups) if s.config.latency.turns and not s.is_control]
         step = self.display.task("latency", sum(s.config.latency.turns + s.config.latency.probes for s in timed))
         for setup in timed:
-            self._settle(setup, await guarded(time_cell(queued(setup, queues, send, ()), queues, step)))
+            served = queued(setup, self._queues, self._send, ())
+            self._settle(setup, await guarded(time_cell(served, self._queues, step)))
 
     def _settle(self, setup: Setup, outcome: Outcome) -> None:
         self.record(outcome.rows)
@@ -223,8 +199,25 @@ class Run:
             self.status.errors.setdefault(setup.cell, outcome.error)
 
 
-def _calls_key(setup: Setup) -> str:
-    return setup.strategy_calls.config.engine_key
+def _second_engine(setup: Setup) -> str | None:
+    """The key of the engine that makes the strategy's own calls, unless that is the answering one."""
+    key = setup.strategy_calls.config.engine_key
+    return None if key == setup.answering.config.engine_key else key
+
+
+def _by_strategy_model(setups: list[Setup]) -> list[list[Setup]]:
+    """Cells without a second model go with the first that has one, so that they share its queue's work."""
+    first = min(filter(None, map(_second_engine, setups)), default=None)
+    return grouped(setups, lambda setup: _second_engine(setup) or first)
+
+
+def _lengths_wanted(setups: list[Setup], engine: str) -> list[int]:
+    """The longest requests for this engine, in falling order. Only the last must fit: a control can be skipped."""
+    roles = [role for setup in setups if not setup.is_control for role in (setup.answering, setup.strategy_calls)]
+    needed = [role.window for role in roles if role.config.engine_key == engine]
+    optional = [setup.answering.window for setup in setups if setup.is_control]
+    shortest = max(needed, default=0)
+    return sorted({length for length in (*needed, *optional) if length >= shortest}, reverse=True)
 
 
 def _seen(future: "asyncio.Future[Any]") -> None:
