@@ -20,11 +20,7 @@ def cost_figures(
 ) -> dict[str, Any]:
     """Recorded turns and probe turns are costed apart: a strategy may spend more when it is asked to remember."""
     on_probes = calls["probe"].notna()
-    other_model = cell.config.get("strategy_model") not in (None, cell.config["model"]) or cell.config.get(
-        "strategy_engine"
-    )
-    own_prices = options.prices("strategy_") if cell.config.get("strategy_model") else None
-    price = partial(_price, options.prices(), own_prices or (None if other_model else options.prices()))
+    price = partial(_price, options.prices(), _strategy_prices(cell, options))
     # A probe that is a recorded turn also bears the calls that the strategy made for that turn.
     own = calls[~on_probes & (calls["purpose"] != "reply")].drop(columns="probe")
     taken = probes[["conversation", "turn", "probe"]].dropna().astype({"turn": int})
@@ -103,6 +99,15 @@ def _probe_turns(
         "price_per_1000_probes": 1000 * price(probes, replies + output - own["output_tokens"].sum(), own) / count,
         **_projection("probe_projected", probes, own, "probe", options),
     }
+
+
+def _strategy_prices(cell: CellInfo, options: ReportConfig) -> Prices | None:
+    """Those of the model that makes the strategy's own calls. Another model never takes the answering one's."""
+    model = cell.config.get("strategy_model")
+    if not model:
+        return options.prices()
+    same_model = model == cell.config["model"] and not cell.config.get("strategy_engine")
+    return options.prices("strategy_") or (options.prices() if same_model else None)
 
 
 def _price(

@@ -42,19 +42,10 @@ def with_race(verdict: Verdict, results: Results, summary: pd.DataFrame, options
     best, *others = sorted(qualifying, key=lambda cell: places[cell.recorded["name"]])
     measure, won = verdict.measure, race["cells"][places[best.recorded["name"]]]
     gaps = leads(measure.paired(results.probes)[[cell.name for cell in (best, *others)]], best.name)
-    if not race["finalists"]:
-        how = f"No cell met the limits in the race. {best.name} meets them here, so it is near a limit."
-    elif race["finalists"] == [won["cell"]]:
-        how = f"{best.name} was the only one of {len(places):,} cells left in the race, so it had none to beat."
-    elif won["cell"] == race["finalists"][0]:
-        basis = f"by {won['measure']} on {won['conversations']:,} conversations"
-        how = f"{best.name} won a race of {len(places):,} cells, {basis}."
-    else:
-        how = f"{race['finalists'][0]} won the race, but failed or broke a limit here. {best.name} is next in line."
     said = [
         sentences.decision(best, results.cells),
         *sentences.figures(summary.loc[best.name], measure),
-        how,
+        _how_it_won(best.name, won, race),
         f"These figures are from {race['confirming']:,} other conversations, which took no part in the race.",
         *(_against(name, gap) for name, gap in gaps.items()),
         *recorded.about_the_log(results, summary, best.name),
@@ -74,6 +65,19 @@ def about_the_race(race: Record) -> str:
         f"({race['replays'] / whole:.0%}){tokens}, leaving aside controls, timing and the screen, which calls no "
         "model. Scores of different rounds are on different conversations, and those of the survivors flatter them."
     )
+
+
+def _how_it_won(name: str, entry: Record, race: Record) -> str:
+    finalists, cells = race["finalists"], len(race["cells"])
+    if not finalists:
+        return f"No cell met the limits in the race. {name} meets them here, so it is near a limit."
+    if finalists == [entry["cell"]]:
+        return f"{name} was the only one of {cells:,} cells left in the race, so it had none to beat."
+    if finalists[0] == entry["cell"]:
+        return (
+            f"{name} won a race of {cells:,} cells, by {entry['measure']} on {entry['conversations']:,} conversations."
+        )
+    return f"{finalists[0]} won the race, but failed or broke a limit here. {name} is next in line."
 
 
 def _against(name: str, gap: Estimate) -> str:

@@ -1,7 +1,8 @@
 """Runs cells into a run folder."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from time import perf_counter
 from typing import Any
@@ -55,18 +56,16 @@ def run_cells(cells: Sequence[Cell], launcher: Sequence[str] = (), racing: bool 
 
 def record(setups: Sequence[Setup], models: Models, folder: Path, shard: Shard) -> None:
     started, names = perf_counter(), display_names([setup.cell for setup in setups])
-    write_manifest(folder, {"status": "running"})
-    with Recorder(folder, {cell.id: name for cell, name in names.items()}) as recorder, Display() as display:
-        status = Run(models, recorder.add, display, folder, shard).execute(setups)
+    with _recording(names, models, folder, shard) as run:
+        status = run.execute(setups)
     write_manifest(folder, describe_run(setups, names, status, models.meter, perf_counter() - started))
 
 
 def record_race(setups: Sequence[Setup], models: Models, folder: Path) -> None:
     """The tables and the cells in run.json are those of an ordinary run of the finalists on the confirming data."""
     started, names = perf_counter(), display_names([setup.cell for setup in setups])
-    write_manifest(folder, {"status": "running"})
-    with Recorder(folder, {cell.id: name for cell, name in names.items()}) as recorder, Display() as display:
-        tuner = Tuner(setups, names, Run(models, recorder.add, display, folder))
+    with _recording(names, models, folder, Shard()) as run:
+        tuner = Tuner(setups, names, run)
         status = tuner.execute()
     manifest = describe_run(tuner.reported, names, status, models.meter, perf_counter() - started)
     # With a hash of its own, it can't be merged or compared with a run on all of the conversations.
@@ -74,6 +73,13 @@ def record_race(setups: Sequence[Setup], models: Models, folder: Path) -> None:
     for cell in manifest["cells"]:
         cell["data"] |= census
     write_manifest(folder, manifest | {"race": tuner.describe() | {"grid": _identities(map(describe_cell, setups))}})
+
+
+@contextmanager
+def _recording(names: Mapping[Cell, str], models: Models, folder: Path, shard: Shard) -> Iterator[Run]:
+    write_manifest(folder, {"status": "running"})
+    with Recorder(folder, {cell.id: name for cell, name in names.items()}) as recorder, Display() as display:
+        yield Run(models, recorder.add, display, folder, shard)
 
 
 def _is_same_run(manifest: dict[str, Any], setups: Sequence[Setup], racing: bool) -> bool:

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
 from importlib.resources import files
-from itertools import product
+from itertools import chain, product
 from pathlib import Path
 from typing import Any
 
@@ -38,8 +38,9 @@ def compose_cells(arguments: Sequence[str]) -> list[Cell]:
     with _composing(folders) as compose:
         asked = [single for grid in _grids(overrides, compose) for single in _combinations(grid)]
         applied = [_applicable(single, compose) for single in asked]
-        for unused in {key_of(o) for single in asked for o in single} - {key_of(o) for s in applied for o in s}:
-            raise UserError(f"{unused} is not an option of any of these strategies; a new one is written +{unused}")
+        if unused := set(map(key_of, chain(*asked))) - set(map(key_of, chain(*applied))):
+            key = min(unused)
+            raise UserError(f"{key} is not an option of any of these strategies; a new one is written +{key}")
         return [replace(_cell(single, compose), from_preset=from_preset) for single in dict.fromkeys(applied)]
 
 
