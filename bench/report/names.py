@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from bench.plan.cells import Cell
+from bench.plan.compose import key_of
 from bench.records.secrets import is_secret
 
 
 def display_names(cells: Sequence[Cell]) -> dict[Cell, str]:
     """The strategy, and each swept setting that sets the cell apart from another of that strategy."""
-    keys = dict.fromkeys(_key(override) for cell in cells for override in cell.overrides)
+    keys = dict.fromkeys(key_of(override) for cell in cells for override in cell.overrides)
     values = {cell: {key: _value(cell, key) for key in keys if not is_secret(key)} for cell in cells}
     names: list[str] = []
     for cell in cells:
@@ -29,10 +30,6 @@ def display_names(cells: Sequence[Cell]) -> dict[Cell, str]:
     return dict(zip(cells, numbered, strict=True))
 
 
-def _key(override: str) -> str:
-    return override.split("=")[0].lstrip("+")
-
-
 def _value(cell: Cell, key: str) -> str | None:
     """As the cell has it, whether it was given or is the default. None where the cell has no such setting."""
     if key == "dataset":
@@ -41,7 +38,7 @@ def _value(cell: Cell, key: str) -> str | None:
     for part in key.split("."):
         value = value.get(part, {}) if isinstance(value, dict) else {}
     if isinstance(value, dict):  # the choice from a config group
-        given = (override.partition("=")[2] for override in cell.overrides if _key(override) == key)
+        given = (override.partition("=")[2] for override in cell.overrides if key_of(override) == key)
         return next(given, value.get("name"))
     text = "null" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
     return repr(text) if isinstance(value, str) and " " in text else text.replace(" ", "")

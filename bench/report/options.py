@@ -41,10 +41,8 @@ def report_options(runs: Sequence[Path], given: Mapping[str, Any]) -> tuple[Repo
         having = [config for config in configs if config["report"].get(keys[0]) is not None]
         values = {tuple(config["report"][key] for key in keys) for config in having}
         # One model's prices or speed say nothing of another's.
-        if len(values) == 1 and {config.get(role) for config in configs} <= {
-            None,
-            *(config[role] for config in having),
-        }:
+        uncovered = {config.get(role) for config in configs} - {None, *(config[role] for config in having)}
+        if len(values) == 1 and not uncovered:
             options |= zip(keys, values.pop(), strict=True)
         elif values and keys[0] not in given:
             flags = " and ".join(f"--{key.replace('_', '-')}" for key in keys[:2])

@@ -8,7 +8,11 @@ Record = dict[str, Any]
 
 
 def provenance_blocks(section: Section) -> list[tuple[str, Record]]:
-    records = {cell.name: section.provenance(cell) for cell in section.results.cells}
+    """Only cells with results are shown, so no error's text reaches the page."""
+    records = {
+        cell.name: {**cell.recorded, "finished": cell.run["finished"], "versions": cell.run["versions"]}
+        for cell in section.results.cells
+    }
     common = _common(list(records.values()))
     blocks = [("Every cell", common), *((name, _without(record, common)) for name, record in records.items())]
     return [(title, record) for title, record in blocks if record]

@@ -2,11 +2,9 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import pandas as pd
 
-from bench.analysis.cell_info import CellInfo
 from bench.analysis.choice import best_first
 from bench.analysis.measures import Measure, overall
 from bench.analysis.raced import Record, about_the_race, race_of, with_race
@@ -20,7 +18,6 @@ from bench.report.snippets import snippets
 SHARED_CACHE = (
     "This server's cache can't be cleared between cells, so one cell's latency may gain from another's prompts."
 )
-ON_ALL_CONVERSATIONS = "# This replays the racing conversations too, so its figures will differ from these.\n"
 
 
 @dataclass(frozen=True)
@@ -108,11 +105,4 @@ class Section:
     @cached_property
     def snippets(self) -> list[tuple[str, str]]:
         """Code to copy for the recommended cell, each piece with its title."""
-        if not (best := self.verdict.best):
-            return []
-        note = ON_ALL_CONVERSATIONS if "race" in best.run else ""
-        return [(title, note * code.startswith("ctxbench run") + code) for title, code in snippets(best, self.results)]
-
-    def provenance(self, cell: CellInfo) -> dict[str, Any]:
-        """What the page shows of a cell's record. Only cells with results are shown, so it holds no error text."""
-        return {**cell.recorded, "finished": cell.run["finished"], "versions": cell.run["versions"]}
+        return snippets(self.verdict.best, self.results) if self.verdict.best else []

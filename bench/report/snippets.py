@@ -18,10 +18,15 @@ _EXECUTORCH = {
         ("buffer_tokens", "allow_orphaned_assistant_messages"),
     ),
 }
+ON_ALL_CONVERSATIONS = "# This replays the racing conversations too, so its figures will differ from these.\n"
 
 
 def snippets(cell: CellInfo, results: Results) -> list[tuple[str, str]]:
-    found = [("Run it again", command(cell)), ("Use it in Python", memory_lines(cell, _needs_client(cell, results)))]
+    note = ON_ALL_CONVERSATIONS if "race" in cell.run else ""
+    found = [
+        ("Run it again", note + command(cell)),
+        ("Use it in Python", memory_lines(cell, _needs_client(cell, results))),
+    ]
     if cell.config["strategy"]["_target_"] in _EXECUTORCH:
         found.append(("Use it in react-native-executorch", executorch_lines(cell)))
     return found

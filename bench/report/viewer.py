@@ -88,8 +88,8 @@ def _result(row: dict[str, Any], lines: Lines) -> dict[str, Any]:
         **{name: row[name] for name in _OF_RESULT},
         "general_cause": row["cause"] and general_cause(row["cause"]),
         "outcome": row["outcome"] or {True: "retained", False: "lost", None: "unknown"}[row["retained"]],
-        "present": row["prompt"].present,
-        "parts": [[classes, lines.numbered(text)] for classes, text in row["prompt"].parts],
+        "present": row["marked"].present,
+        "parts": [[classes, lines.numbered(text)] for classes, text in row["marked"].parts],
     }
 
 
@@ -121,5 +121,7 @@ def _rows(section: Section, keys: list[Key]) -> dict[Key, dict[str, Any]]:
     for folder, names in names_by_folder(section.results.cells).items():
         for row in read_probes(folder, ["cell", "outcome", *_OF_PROBE, *_OF_RESULT, *_TO_MARK], chosen):
             if (key := (row["conversation"], row["probe"])) in wanted and row["cell"] in names:
-                rows[key][names[row["cell"]]] = {**row, "prompt": marked(row)}
+                row["marked"] = marked(row)
+                del row["prompt"]  # its marked parts hold what is shown of it
+                rows[key][names[row["cell"]]] = row
     return rows

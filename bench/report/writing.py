@@ -37,28 +37,16 @@ PLOTS = [
 ]
 
 
-def write_report(sections: Sequence[Section], folder: Path) -> Path:
+def write_report(sections: Sequence[Section], folder: Path) -> None:
     (folder / "plots").mkdir(parents=True, exist_ok=True)
     _write(folder / "summary.csv", pd.concat([s.summary for s in sections]).map(_not_a_formula).to_csv(index=False))
-    templates = jinja2.Environment(
-        loader=jinja2.PackageLoader("bench.report"),
-        autoescape=jinja2.select_autoescape(["html"]),
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    templates.filters["markdown"] = lambda text: re.sub(
-        r"([\\`*\[\]<>|&$@#~]|\b_|_\b)", r"\\\1", " ".join(text.split())
-    )
-    templates.filters["yaml"] = lambda value: yaml.safe_dump(value, sort_keys=False, allow_unicode=True)
+    templates = _templates()
     _write(folder / "summary.md", templates.get_template("summary.md").render(sections=sections, tables=tables))
     parts = [
         {
             "section": section,
             "plots": _plots(section, folder / "plots", f"{number}-" if len(sections) > 1 else ""),
-            "viewer": viewer_data(section, 1 / len(sections))
-            if section.shows_transcripts and len(section.results.probes)
-            else None,
+            "viewer": viewer_data(section, 1 / len(sections)) if _has_viewer(section) else None,
             "colours": _colours(section),
             "projection_error": _projection_error(section),
             "provenance": provenance_blocks(section),
@@ -66,7 +54,27 @@ def write_report(sections: Sequence[Section], folder: Path) -> Path:
         for number, section in enumerate(sections, 1)
     ]
     _write(folder / "report.html", templates.get_template("report.html").render(parts=parts, tables=tables))
-    return folder / "report.html"
+
+
+def _templates() -> jinja2.Environment:
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader("bench.report"),
+        autoescape=jinja2.select_autoescape(["html"]),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters["markdown"] = _escaped_for_markdown
+    templates.filters["yaml"] = lambda value: yaml.safe_dump(value, sort_keys=False, allow_unicode=True)
+    return templates
+
+
+def _escaped_for_markdown(text: str) -> str:
+    return re.sub(r"([\\`*\[\]<>|&$@#~]|\b_|_\b)", r"\\\1", " ".join(text.split()))
+
+
+def _has_viewer(section: Section) -> bool:
+    return section.shows_transcripts and not section.results.probes.empty
 
 
 def _plots(section: Section, folder: Path, prefix: str) -> dict[str, str]:
@@ -109,6 +117,7 @@ def _projection_error(section: Section) -> float | None:
 
 
 def _not_a_formula(value: object) -> object:
+    """A spreadsheet would run text that starts like a formula."""
     return f"'{value}" if isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r")) else value
 
 
