@@ -2,31 +2,81 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from statistics import median_low
 
 from bench.data.conversation import Conversation, Source
 from bench.data.logs.chat import Chat
 from bench.errors import UserError
+from bench.models.model import Counter as TokenCounter
 from bench.models.model import describe_model
 from bench.plan.cells import Cell
-from bench.plan.settings import instantiate
+from bench.plan.settings import Config, instantiate
 from bench.scoring.matching import states
 from bench.scoring.words import words
 from strategies import Message
 
 
-def check(job: Cell, path: str) -> int:
+@dataclass
+class _Survey:
+    """What the conversations that have been read hold."""
+
+    config: Config
+    tokenizer: TokenCounter
+    lengths: list[int] = field(default_factory=list)
+    overhead: int = 0  # the most tokens that a system prompt and tools take
+    totals: Counter[str] = field(default_factory=Counter)
+    flaws: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def budget(self) -> int:
+        return self.config.window - self.config.buffer_tokens
+
+    def add(self, conversation: Conversation) -> None:
+        given, messages = self.config.system_prompt, conversation.messages
+        system = Message("system", conversation.system if given is None else given)
+        overhead = self.tokenizer.count([system, Message("user", "")], conversation.tools)
+        self.overhead = max(self.overhead, overhead)
+        self.lengths.append(self.tokenizer.count([system, *messages], conversation.tools))
+        self.totals.update(
+            messages=len(messages),
+            probes=len(conversation.probes),
+            unlabelled=not conversation.probes,
+            oversized=sum(self.tokenizer.message_size(message) + overhead > self.budget for message in messages),
+        )
+        self.flaws.update(conversation.flaws)
+
+    def lines(self) -> Iterator[str]:
+        lengths, totals, window = self.lengths, self.totals, self.config.window
+        yield f"{len(lengths):,} conversations, {totals['messages']:,} messages, {totals['probes']:,} probes"
+        spread = f"shortest {min(lengths):,}, median {median_low(lengths):,}, longest {max(lengths):,}"
+        yield f"Tokens ({self.config.model}): {spread}"
+        yield f"Longer than the {window:,}-token window: {sum(n > window for n in lengths):,} conversations"
+        left = max(self.budget - self.overhead, 0)
+        yield (
+            f"The system prompt and tools take up to {self.overhead:,} of the {self.budget:,}-token budget, "
+            f"leaving {left:,}"
+        )
+        if not left:
+            yield "A run would be refused at this window: pass a larger window=, here and to run"
+        elif totals["oversized"]:
+            yield f"Messages too long for the budget on their own: {totals['oversized']:,}"
+        if totals["unlabelled"]:
+            yield f"Without probes: {totals['unlabelled']:,} conversations, which a run probes by their own turns"
+        for flaw, count in self.flaws.items():
+            yield f"Flaw: {flaw}: {count:,}"
+
+
+def check(cell: Cell, path: str) -> int:
     """Prints the findings, and returns the number of problems that would stop a run."""
-    config = job.config
+    config = cell.config
     source: Source = instantiate({**(config.dataset.model_extra or {}), "path": path}, "dataset")
-    tokenizer = describe_model(config.model, config.revision, config.template).tokenizer
-    budget = config.window - config.buffer_tokens
-    lengths: list[int] = []
-    overheads: list[int] = []
-    totals, flaws, read = Counter[str](), Counter[str](), Counter[str]()
+    survey = _Survey(config, describe_model(config.model, config.revision, config.template).tokenizer)
+    problems, read = 0, Counter[str]()
 
     def complain(problem: str) -> None:
-        totals["problems"] += 1
+        nonlocal problems
+        problems += 1
         print("Problem:", *problem.split())
 
     try:
@@ -34,45 +84,18 @@ def check(job: Cell, path: str) -> int:
             source.read(complain, read) if isinstance(source, Chat) else ((path, c) for c in source.conversations(0))
         )
         for where, conversation in found:
-            system = Message("system", conversation.system if config.system_prompt is None else config.system_prompt)
-            overheads.append(tokenizer.count([system, Message("user", "")], conversation.tools))
-            lengths.append(tokenizer.count([system, *conversation.messages], conversation.tools))
-            totals.update(messages=len(conversation.messages), probes=len(conversation.probes))
-            totals.update(unlabelled=not conversation.probes)
-            totals.update(
-                oversized=sum(tokenizer.message_size(m) + overheads[-1] > budget for m in conversation.messages)
-            )
-            flaws.update(conversation.flaws)
+            survey.add(conversation)
             for doubt in _doubts(conversation):
                 print(f"Doubt: {where}: conversation {conversation.id}:", *doubt.split())
     except UserError as error:
         complain(str(error))
     for what, count in (+read).items():
         print(f"Read: {count:,} {what}")
-    if not lengths:
+    if not survey.lengths:
         print("No conversations could be read.")
-        return max(totals["problems"], 1)
-
-    print(f"{len(lengths):,} conversations, {totals['messages']:,} messages, {totals['probes']:,} probes")
-    print(
-        f"Tokens ({config.model}): shortest {min(lengths):,}, median {median_low(lengths):,}, longest {max(lengths):,}"
-    )
-    print(f"Longer than the {config.window:,}-token window: {sum(n > config.window for n in lengths):,} conversations")
-    left = budget - max(overheads)
-    print(
-        f"The system prompt and tools take up to {max(overheads):,} of the {budget:,}-token budget, "
-        f"leaving {max(left, 0):,}"
-    )
-    if left <= 0:
-        print("A run would be refused at this window: pass a larger window=, here and to run")
-    elif totals["oversized"]:
-        print(f"Messages too long for the budget on their own: {totals['oversized']:,}")
-    if totals["unlabelled"]:
-        print(f"Without probes: {totals['unlabelled']:,} conversations, which a run probes by their own turns")
-    for flaw, count in flaws.items():
-        print(f"Flaw: {flaw}: {count:,}")
-    print(f"Problems: {totals['problems']:,}")
-    return totals["problems"]
+        return max(problems, 1)
+    print(*survey.lines(), f"Problems: {problems:,}", sep="\n")
+    return problems
 
 
 def _doubts(conversation: Conversation) -> Iterator[str]:

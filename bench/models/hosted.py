@@ -48,7 +48,7 @@ class HostedCounter:
     def __init__(self, calibration: Calibration, pieces: Callable[[str], int] = count_pieces) -> None:
         self.calibration, self.pieces = calibration, lru_cache(32_768)(pieces)
 
-    def prompt(self, messages: Sequence[Message], tools: str = "", *, lenient: bool = False) -> Prompt:
+    def prompt(self, messages: Sequence[Message], tools: str = "") -> Prompt:
         shown = [message for message in messages if message.text or message.role != "system"]
         stretches = [f"[tools]\n{tools}\n\n" if tools else "", *(f"[{m.role}]\n{m.text}\n\n" for m in shown)]
         sizes = [self._opening_size(tools), *map(self._size, shown)]
