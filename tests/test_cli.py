@@ -283,6 +283,16 @@ def test_a_sweep_over_models_frees_each_before_it_loads_the_next(bench, monkeypa
     assert len(loaded) == 2
 
 
+@pytest.mark.parametrize("tight", ["buffer_tokens=490", "thinking_tokens=440"])
+def test_check_foresees_that_a_run_has_no_room(tight, labelled, tmp_path, capsys):
+    _, path, window = data = labelled()
+    settings = [f"model={MODEL}", "system_prompt=Hi", tight]
+    assert main(["run", "engine=none", "strategy=sliding", f"out={tmp_path}/run", *data, *settings]) == 2
+    main(["check", path.removeprefix("dataset.path="), window, *settings])
+    said = capsys.readouterr()
+    assert "the system prompt and tools" in said.err and "A run would be refused" in said.out
+
+
 def test_compare_is_a_gate(bench, capsys):
     sliding, count, both = (str(bench(*NONE, f"strategy={s}").folder) for s in ("sliding", "count", "count,sliding"))
     assert main(["compare", sliding, count]) == 1 and "retention" in capsys.readouterr().out

@@ -2,16 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from statistics import median_low
 
 from bench.data.conversation import Conversation, Source
 from bench.data.logs.chat import Chat
 from bench.errors import UserError
-from bench.models.model import Counter as TokenCounter
 from bench.models.model import describe_model
+from bench.models.roles import Role, role_for
 from bench.plan.cells import Cell
 from bench.plan.settings import Config, instantiate
+from bench.plan.setup import LEAST_ROOM
 from bench.scoring.matching import states
 from bench.scoring.words import words
 from strategies import Message
@@ -22,7 +23,7 @@ class _Survey:
     """What the conversations that have been read hold."""
 
     config: Config
-    tokenizer: TokenCounter
+    answering: Role
     lengths: list[int] = field(default_factory=list)
     overhead: int = 0  # the most tokens that a system prompt and tools take
     totals: Counter[str] = field(default_factory=Counter)
@@ -30,19 +31,19 @@ class _Survey:
 
     @property
     def budget(self) -> int:
-        return self.config.window - self.config.buffer_tokens
+        return max(self.answering.visible_window - self.config.buffer_tokens, 0)
 
     def add(self, conversation: Conversation) -> None:
-        given, messages = self.config.system_prompt, conversation.messages
+        tokenizer, given, messages = self.answering.model.tokenizer, self.config.system_prompt, conversation.messages
         system = Message("system", conversation.system if given is None else given)
-        overhead = self.tokenizer.count([system, Message("user", "")], conversation.tools)
+        overhead = tokenizer.count([system, Message("user", "")], conversation.tools)
         self.overhead = max(self.overhead, overhead)
-        self.lengths.append(self.tokenizer.count([system, *messages], conversation.tools))
+        self.lengths.append(tokenizer.count([system, *messages], conversation.tools))
         self.totals.update(
             messages=len(messages),
             probes=len(conversation.probes),
             unlabelled=not conversation.probes,
-            oversized=sum(self.tokenizer.message_size(message) + overhead > self.budget for message in messages),
+            oversized=sum(tokenizer.message_size(message) + overhead > self.budget for message in messages),
         )
         self.flaws.update(conversation.flaws)
 
@@ -57,7 +58,7 @@ class _Survey:
             f"The system prompt and tools take up to {self.overhead:,} of the {self.budget:,}-token budget, "
             f"leaving {left:,}"
         )
-        if not left:
+        if left < LEAST_ROOM:
             yield "A run would be refused at this window: pass a larger window=, here and to run"
         elif totals["oversized"]:
             yield f"Messages too long for the budget on their own: {totals['oversized']:,}"
@@ -71,7 +72,8 @@ def check(cell: Cell, path: str) -> int:
     """Prints the findings, and returns the number of problems that would stop a run."""
     config = cell.config
     source: Source = instantiate({**(config.dataset.model_extra or {}), "path": path}, "dataset")
-    survey = _Survey(config, describe_model(config.model, config.revision, config.template).tokenizer)
+    model = describe_model(config.model, config.revision, config.template)
+    survey = _Survey(config, role_for(config.answering, replace(model, limit=None)))  # any window may be tried
     problems, read = 0, Counter[str]()
 
     def complain(problem: str) -> None:
