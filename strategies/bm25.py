@@ -3,6 +3,7 @@ from dataclasses import dataclass
 from strategies.core.log import Log
 from strategies.core.messages import Message, Messages, latest_request
 from strategies.core.protocol import Host, check_shares
+from strategies.toolkit.prompting import lines_of
 from strategies.toolkit.retrieval import Passage, bm25_scores, packed, passage_of, terms_of, tokens_beside
 from strategies.toolkit.trimming import split
 
@@ -38,8 +39,8 @@ class BM25:
             return Searchable(evicted, tail)
         limit = host.limit(self.tail_share)
         older, tail = split(tail, lambda kept: host.size(kept) <= limit, len(tail) - 2)
-        for old in older:
-            evicted = evicted.plus(passage_of(old, host))
+        for line in lines_of(older):
+            evicted = evicted.plus(passage_of(line, host))
         return Searchable(evicted, tail)
 
     async def build(self, state: Searchable, host: Host) -> Messages:

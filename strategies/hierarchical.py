@@ -22,6 +22,7 @@ from strategies.toolkit.prompting import (
     transcript,
 )
 from strategies.toolkit.replies import is_refusal
+from strategies.toolkit.retrieval import bm25_scores, passage_of, terms_of
 from strategies.toolkit.trimming import most_that_fit, split
 
 INDEX_HEADER = "Subjects in the earlier part of this conversation (an index, not the user's own words):"
@@ -161,7 +162,7 @@ class Hierarchical:
         return topics
 
     async def _subjects(self, lines: Sequence[Line], host: Host) -> tuple[str, ...]:
-        length = min(8 + host.window // 128, 64)
+        length = min(8 + host.window // 48, 96)
         reply, _, _ = await ask_about(
             lines, lambda piece: Call("index", prompt(self.index_prompt, transcript=transcript(piece)), length), host
         )
@@ -169,9 +170,9 @@ class Hierarchical:
         named = re.split(r"[,，、;\n]", reply.text if reply and not refused else "")
         if reply and reply.cut_off:
             named = named[:-1]  # the last may be half a word
-        text = transcript(lines).casefold()
+        terms = terms_of(" ".join(f"{line.call} {line.text}" for line in lines))
         # A subject with no word in the text was invented, or copied from the prompt's example.
-        subjects = [s for s in map(_plain, named) if any(word[:5] in text for word in s.casefold().split()[-1:])]
+        subjects = [s for s in map(_plain, named) if terms_of(s).keys() & terms]
         if not subjects:
             host.record("refused" if refused else "empty_output")
             subjects = [_plain(clip(lines[0].text, lambda start: host.count_text(start) <= length)) or "untitled"]
@@ -182,9 +183,10 @@ class Hierarchical:
     ) -> tuple[Topic, str] | None:
         """Walks down the index to a record, asking the model at each level."""
         for _ in range(MOST_LEVELS):
+            topics = _unfolded(topics, host.call_limit // 2, host)
             # Where topics share a subject the newest comes first, and the next fetch can take the one before.
             options = {subject: topic for topic in topics if topic not in fetched for subject in topic.subjects}
-            subject = options and await self._choose(_listing(topics), list(options), message, fetched, host)
+            subject = options and await self._choose(_listing(topics), options, message, fetched, host)
             if not subject:
                 break
             topic = options[subject]
@@ -196,7 +198,7 @@ class Hierarchical:
         return None
 
     async def _choose(
-        self, index: str, subjects: list[str], message: str, fetched: dict[Topic, str], host: Host
+        self, index: str, subjects: dict[str, Topic], message: str, fetched: dict[Topic, str], host: Host
     ) -> str | None:
         calls = {f'fetch("{subject}")': subject for subject in subjects}
         # Under a constraint, a model may spell its choice a byte at a time.
@@ -221,7 +223,7 @@ class Hierarchical:
         # Each model family writes its calls in its own syntax; all of them name the tool, then the argument.
         argument = reply.text.partition("fetch")[2].replace("subject", "", 1).casefold()
         named = [s for s in subjects if re.search(rf"\b{re.escape(s.casefold())}\b", argument)]
-        return max(named, key=len, default=None)
+        return max(named, key=len) if named else _nearest(argument, subjects, host)
 
 
 def _first_turns(messages: Messages, tokens: int, host: Host) -> Messages:
@@ -229,6 +231,23 @@ def _first_turns(messages: Messages, tokens: int, host: Host) -> Messages:
     ends = [i for i, message in enumerate(messages) if i and message.role == "user"] + [len(messages)]
     turns = most_that_fit(len(ends), lambda n: host.count_text(transcript(lines_of(messages[: ends[n - 1]]))) <= tokens)
     return messages[: ends[max(turns, 1) - 1]]
+
+
+def _unfolded(topics: Sequence[Topic], tokens: int, host: Host) -> Sequence[Topic]:
+    """The lowest level that fits. A fetch is a call of its own, so it has more room for the index than a context."""
+    while any(topic.children for topic in topics):
+        lower = [child for topic in topics for child in topic.children or (topic,)]
+        if host.count_text(_listing(lower)) > tokens:
+            break
+        topics = lower
+    return topics
+
+
+def _nearest(wanted: str, subjects: dict[str, Topic], host: Host) -> str | None:
+    """Without a constraint, a model often words the subject in its own way."""
+    texts = (f"{subject} {subject} {topic.record}" for subject, topic in subjects.items())
+    scores = bm25_scores(terms_of(wanted), [passage_of(Line("", text, frozenset()), host) for text in texts])
+    return list(subjects)[scores.index(max(scores))] if any(scores) else None
 
 
 def _plain(subject: str) -> str:

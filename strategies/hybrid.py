@@ -1,134 +1,184 @@
-import re
+import math
 from dataclasses import dataclass, replace
 
-import numpy as np
-from numpy.typing import NDArray
-
 from strategies.core.log import Log
-from strategies.core.messages import Message, Messages, latest_request, sources_of
+from strategies.core.messages import Message, Messages, sources_of
 from strategies.core.protocol import Host, check_shares
-from strategies.toolkit.embedding import in_embedding_thread
-from strategies.toolkit.questions import asking, follows_up
-from strategies.toolkit.retrieval import Passage, bm25_scores, excerpt, packed, passage_of, tokens_beside
-from strategies.toolkit.trimming import newest_share
+from strategies.toolkit.embedding import EMBEDDER, in_embedding_thread
+from strategies.toolkit.excerpts import Excerpt, digest, excerpts_of, fitted
+from strategies.toolkit.lasting import is_wordy, lasting
+from strategies.toolkit.prompting import Line, lines_of
+from strategies.toolkit.relevance import LEAST_NEED, Search
+from strategies.toolkit.retrieval import Passage, excerpt, packed, passage_of, searched, tokens_beside
+from strategies.toolkit.trimming import FOLLOW_UP_SHARE, cut_back, last_exchange, without
 
-# These were tuned on two LoCoMo conversations and 40 LongMemEval questions; docs/hybrid.md has the method.
-WORD_WEIGHT = 2  # a full match by words counts twice as much as a cosine similarity of 1
-NEIGHBOURS = (0.09, 0.18, 1, 0.3, 0.18)  # the credit that a match gives to messages from two before it to two after
-RECENCY = 0.1  # the newest message's advantage over the oldest
-FIXED_TOKENS = 60  # added to each length when ranking by relevance per token, or the shortest would always win
-QUESTION_BAR, STATEMENT_BAR = 0.015, 0.3  # the least relevance that is fetched for a question, and for a statement
-# A message must also reach CROWDING / budget of the best relevance: in a small budget, weak matches only distract.
-CROWDING = 120
-# The tail is given up for passages if more than REAL_QUESTION of the request asks, and a relevance exceeds CLEAR_MATCH.
-REAL_QUESTION, CLEAR_MATCH = 1 / 3, 0.15
-LEAST_FETCH = 0.1  # the share of the room that passages may take even for a statement
-# The previous exchange stays if, with the current turn, it takes no more than this share of the room.
-LAST_EXCHANGE, FOLLOWED_UP = 0.25, 0.8  # the second applies where the request may point back at it
-LONG_REPLY_CHARS = 500  # a longer reply isn't embedded, which saves most of the time; its words still find it
+# docs/hybrid.md says what data these were tuned on.
+TAIL_SHARE = 0.2  # of the room, just after a compaction
+PINNED_SHARE, PINNED_BAR = 0.1, 0.4  # the room for instructions, and the least score that counts as one
+LEAST_LEDGER = 0.3  # the part of the ledger that stays when old messages take the room
+CROWDING = 60  # a passage must reach CROWDING / budget of the best relevance: in a small budget, weak ones distract
+FIXED_TOKENS = 150  # added to each length when ranking by relevance per token, or the shortest would always win
 RESULT_TERMS = 12  # a tool result is scored as if it were this short, so that one row among thousands still matches
-MOST_MENTIONS = 3  # of "I", "my" and the like, each of which makes a message worth more
-_FIRST_PERSON = re.compile(r"\b(i|me|my|we|our)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Remembered:
     embedder: str
     passages: Log[Passage] = Log()  # noqa: RUF009
-    unread: Messages = ()  # replies that are not yet passages
+    unread: Messages = ()  # the newest of `tail`, which are not yet passages
     tail: Messages = ()
     fired: bool = False  # whether any message has left the tail yet
+    instructions: tuple[Excerpt, ...] = ()
+    ledger: tuple[Excerpt, ...] = ()  # the values of messages that have left the tail
+    sent: Messages = ()  # the last context and what has been said since, if it is to be sent again
 
 
 @dataclass(frozen=True)
 class Hybrid:
-    """A tail that stays cached, and old messages found by their words and meaning when a request calls for them.
+    """A context that stays cached, until a request is about something that it doesn't hold.
 
-    It adds BM25 to embedding similarity, as hybrid search does, and never calls the chat model. The design is
-    ctxbench's own: docs/hybrid.md describes it.
+    It pins standing instructions, keeps a ledger of identifiers and paths, and finds old messages by BM25 and
+    embedding similarity. It never calls the chat model. The design is ctxbench's own: docs/hybrid.md describes it.
 
     Args:
         embedder: A sentence-embedding model, as a Hub id or a folder.
-        tail_share: The share of the room beyond which the tail is halved.
+        tail_share: The share of the room beyond which the tail, with the ledger before it, is compacted.
+        ledger_share: The most of the room that the ledger takes.
     """
 
-    embedder: str = "sentence-transformers/all-MiniLM-L6-v2"
-    tail_share: float = 0.75
+    embedder: str = EMBEDDER
+    tail_share: float = 1.0
+    ledger_share: float = 0.5
     needs_model = False
 
     def __post_init__(self) -> None:
-        check_shares(tail_share=self.tail_share)
+        check_shares(tail_share=self.tail_share, ledger_share=self.ledger_share)
 
     def start(self) -> Remembered:
         return Remembered(self.embedder)
 
     async def observe(self, state: Remembered, message: Message, host: Host) -> Remembered:
-        if state.embedder != self.embedder:
-            raise ValueError(f"this state was saved with the embedder {state.embedder}")
-        state = replace(state, unread=(*state.unread, message), tail=(*state.tail, message))
-        if message.role == "assistant":
-            return state
-        passages, tail = state.passages, state.tail
-        vectors = await in_embedding_thread(lambda: [self._vector(new, host) for new in state.unread])
-        for new, vector in zip(state.unread, vectors, strict=True):
-            passages = passages.plus(self._passage(new, vector, host))
-        if host.size(tail) > (host.limit(self.tail_share) if state.fired else host.budget):
-            halved, last = newest_share(tail, self.tail_share / 2, host), _last_exchange(tail, host)
-            tail = last if len(last) > len(halved) and host.size(last) <= host.limit(FOLLOWED_UP) else halved
-        if evicted := len(tail) < len(state.tail):
-            host.record("compaction")
-        return Remembered(self.embedder, passages, (), tail, state.fired or evicted)
+        sent = state.sent and (*state.sent, message)
+        state = replace(state, unread=(*state.unread, message), tail=(*state.tail, message), sent=sent)
+        return state if message.role == "assistant" else await self._prepared(state, host)
 
     async def build(self, state: Remembered, host: Host) -> Messages:
-        tail, passages = state.tail, list(state.passages)
-        request = next((i for i in reversed(range(len(passages))) if passages[i].line.label == "User"), None)
-        if not state.fired or request is None:
-            return (host.system, *tail)
-        need, relevance = asking(passages[request].line.text), _relevance(passages, request)
-        # Only a question with something to find is worth giving up the cached tail for.
-        short = _last_exchange(tail, host)
-        if need > REAL_QUESTION and relevance[: -len(short)].max(initial=0) > CLEAR_MATCH:
-            tail, allowance = short, tokens_beside(short, host)
-        else:
-            allowance = min(tokens_beside(tail, host), host.limit(max(need, LEAST_FETCH)) - host.overhead)
-        bar = STATEMENT_BAR * (QUESTION_BAR / STATEMENT_BAR) ** need
-        bar = max(bar, relevance.max() * min(CROWDING / host.budget, 0.5))
-        shown = sources_of(tail)
-        places = [i for i in np.flatnonzero(relevance > bar).tolist() if not passages[i].line.sources <= shown]
-        places.sort(key=lambda i: relevance[i] * passages[i].worth / (passages[i].tokens + FIXED_TOKENS), reverse=True)
-        found = {place: passages[place] for place in places}
-        if found and found[best := max(places, key=relevance.__getitem__)].tokens > allowance > 0:
-            found = {best: excerpt(found.pop(best), passages[request].terms, allowance // 2, host), **found}
-        return packed(tail, found.items(), allowance, host)
+        if not state.fired:
+            return (host.system, *state.tail)
+        return (searched(host.system), *(state.sent or (await self._prepared(state, host)).sent))
 
-    def _vector(self, message: Message, host: Host) -> bytes:
-        wordy = message.role == "assistant" and len(message.text) > LONG_REPLY_CHARS
-        return b"" if wordy or not message.text else host.embed(self.embedder, message.text)
+    async def _prepared(self, state: Remembered, host: Host) -> Remembered:
+        """The state with the context for this turn."""
+        state = await in_embedding_thread(lambda: self._read(state, host))
+        if not state.fired and host.size(state.tail) <= host.budget:
+            return state
+        if state.sent and host.size(state.sent) <= host.budget and not _fetch_share(state, state.sent):
+            return state
+        if host.size(_body(state)) > host.limit(self.tail_share):
+            tail = cut_back(state.tail, TAIL_SHARE * self.tail_share, host)
+            if len(tail) < len(state.tail):
+                host.record("compaction")
+            state = _shortened(state, tail, self.ledger_share, host)
+        return replace(state, fired=True, sent=self._with_fetched(state, host))
 
-    def _passage(self, message: Message, vector: bytes, host: Host) -> Passage:
-        # What people say of themselves, and what a tool returned, is what they ask about later.
-        mentions = MOST_MENTIONS if message.role == "tool" else len(_FIRST_PERSON.findall(message.text))
-        passage = passage_of(message, host)
-        length = min(passage.length, RESULT_TERMS) if message.role == "tool" else passage.length
-        return replace(passage, length=length, vector=vector, worth=1 + min(mentions, MOST_MENTIONS) / 2)
+    def _with_fetched(self, state: Remembered, host: Host) -> Messages:
+        body = _fitting_body(state, host)
+        if not (share := _fetch_share(state, body)):
+            return body
+        if share >= LEAST_NEED and tokens_beside(body, host) < share * host.room:
+            short = last_exchange(state.tail, FOLLOW_UP_SHARE, host)
+            body = _fitting_body(_shortened(state, short, max(1 - share, LEAST_LEDGER) * self.ledger_share, host), host)
+        allowance = min(tokens_beside(body, host), int(share * host.room))
+        ranked = _ranked(state, _shown(state, [message for message in body if not message.notes]), allowance, host)
+        return packed(body, ranked.items(), allowance, host)[1:]
+
+    def _read(self, state: Remembered, host: Host) -> Remembered:
+        """Makes passages of the unread messages, and of all of them again if another embedder read the rest."""
+        lines = [line for line in lines_of(_with_calls(state)) if line.sources <= sources_of(state.unread)]
+        if state.embedder != self.embedder:
+            lines = [*(passage.line for passage in state.passages), *lines]
+            state = replace(state, embedder=self.embedder, passages=Log(), instructions=())
+        for line in lines:
+            passage, instruction = self._passage(line, host)
+            state = replace(state, passages=state.passages.plus(passage))
+            if line.label == "User" and instruction > PINNED_BAR:
+                state = replace(state, instructions=_surest((*state.instructions, Excerpt(line, instruction)), host))
+        return replace(state, unread=())
+
+    def _passage(self, line: Line, host: Host) -> tuple[Passage, float]:
+        """Also returns how much it reads as a standing instruction. What reads as a fact is favoured in a search."""
+        passage = passage_of(line, host)
+        if is_wordy(line):
+            return replace(passage, worth=0.5), 0
+        vector = host.embed(self.embedder, line.text)
+        if line.label == "Tool":
+            return replace(passage, vector=vector, worth=1.5, length=min(passage.length, RESULT_TERMS)), 0
+        kinds = lasting(self.embedder, vector)
+        return replace(passage, vector=vector, worth=0.75 * math.exp(kinds.fact)), kinds.instruction
 
 
-def _relevance(passages: list[Passage], request: int) -> NDArray[np.float64]:
-    """How well each passage, or a neighbour of it, matches the request by words and by meaning."""
-    match = WORD_WEIGHT * np.array(bm25_scores(passages[request].terms, passages))
-    if passages[request].vector:
-        embedded = [place for place, passage in enumerate(passages) if passage.vector]
-        vectors = np.frombuffer(b"".join([passages[place].vector for place in embedded]), np.float32)
-        similarity = vectors.reshape(len(embedded), -1) @ np.frombuffer(passages[request].vector, np.float32)
-        match[embedded] += np.maximum(similarity - np.median(similarity), 0)
-    match[request] = 0
-    reach = len(NEIGHBOURS) // 2
-    return np.convolve(match**2, NEIGHBOURS)[reach:-reach] * np.linspace(1, 1 + RECENCY, len(passages))
+def _with_calls(state: Remembered) -> Messages:
+    """The unread messages, from the call that the first of them may answer."""
+    first = len(state.tail) - len(state.unread)
+    while 0 < first < len(state.tail) and state.tail[first].role == "tool":
+        first -= 1
+    return state.tail[first:]
 
 
-def _last_exchange(tail: Messages, host: Host) -> Messages:
-    """The current turn, and the exchange before it if that is short or the question may be about it."""
-    latest = latest_request(tail)
-    both = tail[latest_request(tail[:latest]) :]
-    share = FOLLOWED_UP if follows_up(tail[latest].content) else LAST_EXCHANGE
-    return both if host.size(both) <= host.limit(share) else tail[latest:]
+def _surest(instructions: tuple[Excerpt, ...], host: Host) -> tuple[Excerpt, ...]:
+    """As many as their share of the room holds. Of two with the same words, the newer stays."""
+    left, kept = PINNED_SHARE * host.room, []
+    for each in sorted({each.line.text: each for each in instructions}.values(), key=lambda each: -each.worth):
+        if (tokens := host.count_text(f"{each.line}\n")) <= left:
+            left -= tokens
+            kept.append(each)
+    return tuple(kept)
+
+
+def _pinned(state: Remembered) -> list[Excerpt]:
+    in_tail = sources_of(state.tail)
+    return [each for each in state.instructions if not each.line.sources <= in_tail]
+
+
+def _body(state: Remembered) -> Messages:
+    pinned = _pinned(state)
+    whole = sources_of(each.line for each in pinned)
+    return (*digest([*pinned, *(each for each in state.ledger if not each.line.sources <= whole)]), *state.tail)
+
+
+def _fitting_body(state: Remembered, host: Host) -> Messages:
+    """A long request can leave no room even for the instructions."""
+    return body if host.size(body := _body(state)) <= host.budget else state.tail
+
+
+def _shortened(state: Remembered, tail: Messages, ledger_share: float, host: Host) -> Remembered:
+    """The state with this tail, and a ledger that also covers the messages that it leaves out."""
+    older = excerpts_of(lines_of(without(state.tail, tail)))
+    state = replace(state, tail=tail)
+    return replace(state, ledger=fitted([*state.ledger, *older], ledger_share, tail, host, _pinned(state)))
+
+
+def _shown(state: Remembered, context: list[Message]) -> frozenset[int]:
+    return sources_of(context) | sources_of(each.line for each in state.instructions)
+
+
+def _fetch_share(state: Remembered, context: Messages) -> float:
+    """The share of the room that the latest request deserves for old messages that the context lacks."""
+    if state.tail[-1].role != "user" or not state.passages:
+        return 0
+    quoted_whole = [message for message in context if all(note.kind != "digest" for note in message.notes)]
+    return Search(list(state.passages)).need(_shown(state, quoted_whole))
+
+
+def _ranked(state: Remembered, shown: frozenset[int], allowance: int, host: Host) -> dict[int, Passage]:
+    """The passages to fetch, best first, each under its place in the history."""
+    search = Search(list(state.passages))
+    passages, relevance = search.passages, search.relevance()
+    bar = relevance.max() * min(CROWDING / host.budget, 0.5)
+    places = [i for i in (relevance > bar).nonzero()[0].tolist() if not passages[i].line.sources <= shown]
+    places = [i for i in places if passages[i].terms != search.request.terms]
+    places.sort(key=lambda i: relevance[i] * passages[i].worth / (passages[i].tokens + FIXED_TOKENS), reverse=True)
+    found = {place: passages[place] for place in places}
+    if found and found[best := max(places, key=relevance.__getitem__)].tokens > allowance > 0:
+        found = {best: excerpt(found.pop(best), search.request.terms, allowance // 2, host), **found}
+    return found

@@ -15,8 +15,8 @@ from strategies.core.plain import ChatMessage, PlainStrategy, lift
 from strategies.core.protocol import Event, Host, Recovering, State, Strategy, WindowOverflowError, state_type
 from strategies.toolkit.results import paired, sendable
 
-# Format 2 added fields to messages. Each has a default, so format 1 is read as it stands.
-SAVED_FORMAT, READABLE_FORMATS = 2, (1, 2)
+# Each format has only added fields, with defaults, so the earlier ones are read as they stand.
+SAVED_FORMAT, READABLE_FORMATS = 3, (1, 2, 3)
 
 
 @dataclass(frozen=True)
@@ -76,6 +76,7 @@ class Memory:
             count_text=counter.count_text,
             complete=Client(client, model, counter, thinking_tokens).complete,
             record=on_event,
+            tools=self._tools,
         )
         self._state, self._added = self._strategy.start(), 0
         self._unobserved: Messages = ()

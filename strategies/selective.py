@@ -1,28 +1,28 @@
+import re
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Generic, Literal
 
-from strategies.core.messages import Message, Messages, Note, sources_of
+from strategies.core.messages import Message, Messages, sources_of
 from strategies.core.plain import lift
 from strategies.core.protocol import Call, Host, State, Strategy, check_shares, state_type
-from strategies.toolkit.prompting import Line, aside, ask_about, check_template, lines_of, prompt, transcript
+from strategies.noop import Noop
+from strategies.toolkit.embedding import EMBEDDER, in_embedding_thread
+from strategies.toolkit.excerpts import Excerpt, best_excerpts, digest, excerpts_of, fitted
+from strategies.toolkit.lasting import is_wordy, lasting
+from strategies.toolkit.prompting import Line, ask_about, check_template, lines_of, prompt, transcript
 from strategies.toolkit.replies import usable_text
-from strategies.toolkit.salience import salience, sentences
-from strategies.toolkit.trimming import drop_to_fit, split
+from strategies.toolkit.trimming import cut_back, drop_to_fit, without
 
-HEADER = "For reference, excerpts of what was said earlier:"
-# A sentence is kept if its salience reaches the bar. The bar starts at the lowest, and rises as the excerpts outgrow
-# their share.
-LOWEST_BAR, HIGHEST_BAR = 3, 5
+CHATTER, IMPORTANT = 0.25, 0.5  # a statement that scores below the first goes; one above the second is handed over
+SHORT_RESULT, REPLY_WEIGHT = (
+    0.5,
+    0.4,
+)  # what a short tool result scores, and a reply against the same words from the user
 VERDICTS = ("keep", "compress", "drop")
-SHORT_RESULT_CHARS = 300  # a longer tool result is dropped: the assistant's reply usually repeats what mattered
-
-
-@dataclass(frozen=True)
-class Excerpt:
-    line: Line
-    worth: int
+_ONLY_A_QUESTION = re.compile(r"[^.!。！]*[?？]\s*")
 
 
 @dataclass(frozen=True)
@@ -38,22 +38,24 @@ class Filtered(Generic[State]):
 class Selective:
     """Keeps, compresses or drops each old message: decisions and outcomes stay, chatter goes.
 
-    As its share of the room fills, it keeps less. When even the most important sentences overflow it, the filtered
-    history goes to the `overflow` strategy, which decides what of it is sent. The design is ctxbench's own.
+    As its share of the room fills, the excerpts that say least for their tokens go. The design is ctxbench's own.
 
     Args:
-        overflow: The strategy that takes over.
-        judge: "heuristics" scores each sentence without a model. "model" asks the model about each message.
-        keep_share: The share of the room for excerpts. The rest holds the newest messages whole.
+        overflow: A strategy that takes over the filtered history when an important excerpt would have to go.
+        judge: What tells a statement that must last from chatter. "embedding" goes by its meaning, "heuristics" by
+            its speaker and form, without any model, and "model" asks the model about each message.
+        keep_share: The most of the room that excerpts take. The rest holds the newest messages whole.
         judge_prompt: A built-in template's name, or the path of your own.
         compress_prompt: The same, for shortening a message.
+        embedder: A sentence-embedding model, as a Hub id or a folder.
     """
 
-    overflow: Any
-    judge: Literal["heuristics", "model"] = "heuristics"
-    keep_share: float = 0.65
+    overflow: Any = None
+    judge: Literal["embedding", "heuristics", "model"] = "embedding"
+    keep_share: float = 0.75
     judge_prompt: str = "judge"
     compress_prompt: str = "compress"
+    embedder: str = EMBEDDER
 
     def __post_init__(self) -> None:
         check_shares(keep_share=self.keep_share)
@@ -62,7 +64,7 @@ class Selective:
 
     @cached_property
     def _next(self) -> Strategy[Any]:
-        return lift(self.overflow)
+        return lift(self.overflow or Noop())
 
     @property
     def needs_model(self) -> bool:
@@ -77,28 +79,27 @@ class Selective:
 
     async def observe(self, state: Filtered[Any], message: Message, host: Host) -> Filtered[Any]:
         state = replace(state, tail=(*state.tail, message))
-        if message.role == "assistant":
+        tail_tokens = int(host.room * (1 - self.keep_share))
+        limit = host.overhead + tail_tokens if state.handed_over else host.budget
+        if message.role == "assistant" or host.size(state.digest + state.tail) <= limit:
             return state
-        overhead = host.overhead
-        tail_tokens = int((host.budget - overhead) * (1 - self.keep_share))
-        if host.size(state.tail) <= (overhead + tail_tokens if state.fired else host.budget):
-            return state
-        older, tail = split(state.tail, lambda kept: host.size(kept) <= overhead + tail_tokens // 3)
-        if not older:
-            return state
-        host.record("compaction")
-        excerpts = tuple([excerpt for old in older for excerpt in await self._filter(old, host)])
-        before = sources_of(older + state.digest)
-        state, excerpts = _keeping(replace(state, tail=tail, fired=True), excerpts, host.budget - tail_tokens, host)
-        host.discard(before - sources_of([excerpt.line for excerpt in excerpts]))
-        if not state.handed_over and state.kept == excerpts:
+        tail = cut_back(state.tail, (1 - self.keep_share) / 2, host)
+        if older := without(state.tail, tail):
+            host.record("compaction")
+        pool = [*state.kept, *await self._judged(lines_of(older), host)]
+        kept = fitted(pool, self.keep_share, tail, host)
+        lost = _important_beyond(kept, pool, tail, host) if self.overflow else []
+        host.discard(sources_of(older + state.digest) - sources_of(each.line for each in (*kept, *lost)))
+        state = replace(state, tail=tail, fired=True, kept=kept, digest=digest(kept))
+        if not (lost or state.handed_over):
             return state
         if not state.handed_over:
             host.record("hand_over")
             state = replace(state, handed_over=(self._next.start(),))
         # The other strategy doesn't see the tail until a context is built, so its tokens are set aside.
         reserving = replace(host, count=lambda messages: host.count(messages) + tail_tokens)
-        return replace(state, handed_over=(await self._pass_on(state, _digest(excerpts, host), reserving),))
+        inner = await self._pass_on(state, _small_digests([*kept, *lost], host), reserving)
+        return replace(state, kept=(), digest=(), handed_over=(inner,))
 
     async def build(self, state: Filtered[Any], host: Host) -> Messages:
         if state.handed_over:
@@ -111,16 +112,25 @@ class Selective:
             inner = await self._next.observe(inner, message, host)
         return inner
 
-    async def _filter(self, message: Message, host: Host) -> list[Excerpt]:
-        lines = lines_of([replace(message, tool_calls=())])
-        if not lines:
-            return []
+    async def _judged(self, lines: tuple[Line, ...], host: Host) -> list[Excerpt]:
         if self.judge == "model":
-            return await self._ask_model(lines, host)
-        if message.role == "tool" and len(message.content) > SHORT_RESULT_CHARS:
-            return []
-        parts = [message.content] if message.role == "tool" else sentences(message.content)
-        return [Excerpt(replace(lines[0], text=part), salience(part, message.role)) for part in parts]
+            return [excerpt for line in lines for excerpt in await self._ask_model((line,), host)]
+
+        def scored() -> list[Excerpt]:
+            return [replace(e, worth=self._worth(e.line, line, host)) for line in lines for e in excerpts_of([line])]
+
+        return await in_embedding_thread(scored)
+
+    def _worth(self, part: Line, whole: Line, host: Host) -> float:
+        """A long reply or result is kept only for its values."""
+        if whole.label == "Tool" or is_wordy(whole):
+            return SHORT_RESULT if part == whole else 0
+        if self.judge == "heuristics":
+            score = 0 if _ONLY_A_QUESTION.fullmatch(part.text) else IMPORTANT
+        else:
+            score = max(lasting(self.embedder, host.embed(self.embedder, part.text)))
+        score *= REPLY_WEIGHT if part.label == "Assistant" else 1
+        return score if score > CHATTER else 0
 
     async def _ask_model(self, lines: tuple[Line, ...], host: Host) -> list[Excerpt]:
         """These calls depend on the window but not on the buffer, so a sweep over buffers makes each only once."""
@@ -128,7 +138,7 @@ class Selective:
         def judge(piece: Sequence[Line]) -> Call:
             return Call("judge", prompt(self.judge_prompt, message=transcript(piece)), 12, VERDICTS)
 
-        excerpts = []
+        excerpts: list[Excerpt] = []
         while lines:
             verdict, piece, lines = await ask_about(lines, judge, host)
             if verdict is None:
@@ -139,7 +149,7 @@ class Selective:
                 host.record("refused")
             if choice != "drop":
                 line = await self._compress(piece[0], host) if choice == "compress" else piece[0]
-                excerpts.append(Excerpt(line, HIGHEST_BAR))
+                excerpts.append(Excerpt(line, 1, len(excerpts)))
         return excerpts
 
     async def _compress(self, line: Line, host: Host) -> Line:
@@ -158,33 +168,20 @@ class Selective:
         return replace(line, text=text)
 
 
-def _keeping(
-    state: Filtered[Any], new: tuple[Excerpt, ...], limit: int, host: Host
-) -> tuple[Filtered[Any], tuple[Excerpt, ...]]:
-    """Raises the bar until the excerpts fit `limit`, and returns the state that keeps them, and those excerpts.
-
-    If they don't fit even at the highest bar, the state keeps none, and the caller hands them over.
-    """
-    excerpts = state.kept + new
-    for bar in range(HIGHEST_BAR if state.handed_over else LOWEST_BAR, HIGHEST_BAR + 1):
-        excerpts = tuple(excerpt for excerpt in excerpts if excerpt.worth >= bar)
-        digest = _digest(excerpts, host)
-        if not state.handed_over and host.count((host.system, *digest, Message("user", ""))) <= limit:
-            return replace(state, kept=excerpts, digest=digest), excerpts
-    return replace(state, kept=(), digest=()), excerpts
+def _important_beyond(kept: tuple[Excerpt, ...], pool: list[Excerpt], tail: Messages, host: Host) -> list[Excerpt]:
+    """Those that were left out for want of room, and not because they say nothing new."""
+    left_out = set(best_excerpts(pool, sys.maxsize, lines_of(tail), host)) - set(kept)
+    return [each for each in pool if each.worth > IMPORTANT and each in left_out]
 
 
-def _digest(excerpts: tuple[Excerpt, ...], host: Host) -> Messages:
-    """The excerpts as several small asides, so that a trimming strategy can drop the oldest and keep the rest."""
-    groups: list[list[Line]] = []
+def _small_digests(excerpts: list[Excerpt], host: Host) -> Messages:
+    """The excerpts as several asides, so that a trimming strategy can drop the oldest and keep the rest."""
+    groups: list[list[Excerpt]] = []
     size = host.window
-    for line in (excerpt.line for excerpt in excerpts):
+    for excerpt in sorted(excerpts, key=lambda each: (min(each.line.sources, default=0), each.number)):
         if size > host.window // 6:
             groups.append([])
             size = 0
-        size += host.count_text(line.text)
-        if groups[-1] and groups[-1][-1].sources == line.sources:
-            line = replace(line, text=f"{groups[-1].pop().text} {line.text}")
-        groups[-1].append(line)
-    notes = [Note("digest", transcript(group), sources_of(group)) for group in groups]
-    return tuple(message for note in notes for message in aside(HEADER, note))
+        size += host.count_text(excerpt.line.text)
+        groups[-1].append(excerpt)
+    return tuple(message for group in groups for message in digest(group))

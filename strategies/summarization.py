@@ -1,12 +1,14 @@
 import json
-import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
 
 from strategies.core.messages import Message, Messages, Note, sources_of
-from strategies.core.protocol import Call, Completion, Host, check_shares
+from strategies.core.protocol import Call, Completion, Host, WindowOverflowError, check_shares
+from strategies.toolkit import notes
+from strategies.toolkit.excerpts import Excerpt, digest
 from strategies.toolkit.prompting import (
     Line,
     aside,
@@ -20,17 +22,19 @@ from strategies.toolkit.prompting import (
     transcript,
 )
 from strategies.toolkit.replies import finished_json, usable_text
+from strategies.toolkit.results import paired
 from strategies.toolkit.trimming import drop_to_fit, split
 
 HEADER = "Notes on the earlier part of this conversation (a summary, not the user's own words):"
 WORDS_PER_TOKEN = 0.55  # low, since names and codes take many tokens
-LEAST_TOKENS = 24  # the shortest summary that a call asks for
+LEAST_TOKENS = 24  # for a summary, and for each exchange that gets a line of its own
 
 
 @dataclass(frozen=True)
 class Summarized:
     summary: Note | None = None
     tail: Messages = ()
+    said: tuple[Excerpt, ...] = ()  # the user's newest summarized messages, word for word
 
 
 @dataclass(frozen=True)
@@ -44,43 +48,43 @@ class Summarization:
         threshold: The share of the budget at which it compacts.
         summary_share: The summary's length limit, as a share of the room.
         tail_share: The share of the room for the newest messages, which stay word for word.
+        user_share: The share of the room for the user's own summarized messages, which stay beside the summary.
         fold: "append" adds to the last summary and shortens it when it is full. "rewrite" rewrites it every time.
+        inline: Ask at the end of the cached context, rather than in a call of its own. It always rewrites.
+        task: An "agent" gets its goal, decisions, files and next step, always rewritten, and a "chat" gets notes.
         prompt: A built-in template's name, or the path of your own.
         objectives: What the prompt asks the summary to hold.
         must_include: The kinds of fact that the prompt asks to have copied exactly.
-        line_start: Each line is decoded as a bullet that starts with this text.
+        line_start: Each note is decoded to start with this text.
         structured: Decode JSON instead, with a field for each of `must_include`.
         cite_sources: Number the messages, and ask for each fact's number.
         include_tools: Show tool calls and results to the summarizer.
     """
 
-    threshold: float = 0.7
-    summary_share: float = 0.3
+    threshold: float = 0.95
+    summary_share: float = 0.6
     tail_share: float = 0.1
     fold: Literal["append", "rewrite"] = "append"
     prompt: str = "summary"
-    objectives: str = "List the facts about the user that may be needed later."
-    must_include: tuple[str, ...] = ("names", "numbers", "codes", "preferences", "decisions")
-    line_start: str = "The"
+    objectives: str = ""
+    must_include: tuple[str, ...] = ("names", "numbers", "codes", "preferences", "decisions", "standing instructions")
+    line_start: str = ""
     structured: bool = False
     cite_sources: bool = False
     include_tools: bool = True
+    user_share: float = 0
+    inline: bool = False
+    task: Literal["auto", "chat", "agent"] = "auto"
     needs_model = True
 
     def __post_init__(self) -> None:
         check_shares(threshold=self.threshold, summary_share=self.summary_share, tail_share=self.tail_share)
-        if self.summary_share + self.tail_share >= self.threshold:
-            raise ValueError("summary_share plus tail_share must be below threshold, or every turn would compact")
+        if not 0 <= self.user_share < self.threshold - self.tail_share:
+            raise ValueError("tail_share plus user_share must be below threshold, or every turn would compact")
         if self.structured and not self.must_include:
             raise ValueError("structured summaries take their fields from must_include, which is empty")
         variables = ("previous", "transcript", "objectives", "must_include", "words", "structured", "cite")
-        check_template(self.prompt, *variables)
-
-    @property
-    def _bullets(self) -> str:
-        """The pattern that a summary is decoded under. Without one, small models copy or continue the transcript."""
-        line = "- " + re.sub(r"([^\w ])", r"\\\1", self.line_start) + "[^\\n]+"
-        return f"({line}\\n)*{line}\\n?"
+        check_template(self.prompt, *variables, "exchanges", "agent", "inline")
 
     def start(self) -> Summarized:
         return Summarized()
@@ -92,7 +96,7 @@ class Summarization:
         return await self._compact(state, host)
 
     async def build(self, state: Summarized, host: Host) -> Messages:
-        return headed(HEADER, state.summary, state.tail, host)
+        return headed(HEADER, state.summary, _after_summary(state, host), host)
 
     async def recover(self, state: Summarized, host: Host) -> Summarized:
         """The context overflowed though the host's estimate said that it fit: cut earlier."""
@@ -107,82 +111,149 @@ class Summarization:
         # While the context still fits, a call that frees little isn't worth making.
         if not older or (gain < room / 6 and size <= host.budget and not urgent):
             return state
-        summary = await self._summarize(state.summary, older, int(self.summary_share * room), host)
-        if summary and _size(Summarized(summary, tail), host) < size:
-            host.record("compaction")
-            return Summarized(summary, tail)
-        return replace(state, tail=drop_to_fit([host.system, *aside(HEADER, state.summary)], state.tail, host))
+        # Some of the room must be left for new messages, or every turn would compact.
+        share = min(self.summary_share, 0.75 * (self.threshold - self.tail_share - self.user_share))
+        if summary := await self._summarize(state, older, max(int(share * room), 1), host):
+            compacted = Summarized(summary, tail, _newest_requests(state.said, older, self.user_share * room, host))
+            if _size(compacted, host) < size:
+                host.record("compaction")
+                return compacted
+        head = (host.system, *aside(HEADER, state.summary), *digest(state.said))
+        return replace(state, tail=drop_to_fit(head, state.tail, host))
 
-    async def _summarize(self, summary: Note | None, older: Messages, limit: int, host: Host) -> Note | None:
+    async def _summarize(self, state: Summarized, older: Messages, limit: int, host: Host) -> Note | None:
         """The last summary with `older` folded in, piece by piece. None if the model gave nothing usable."""
+        # A user's own prompt may have no place for the previous summary, which an agent's rewriting needs.
+        guessed = self.task == "auto" and self.prompt == "summary" and notes.is_agents_work(state.tail)
+        agent = guessed or self.task == "agent"
+        summary = state.summary or Note("summary", "", frozenset())
+        rewrite = self.fold == "rewrite" or self.structured or self.inline or agent
+        if rewrite:  # a call then holds the summary twice, and must still have room for messages
+            limit = min(limit, host.call_limit // 4)
+        if self.inline and (reply := await self._ask_inline(state, limit, agent, host)):
+            text = self._cleaned(reply, host)
+            return Note("summary", text, summary.sources | sources_of(older)) if text else None
         if not self.include_tools:
             older = tuple(replace(message, tool_calls=()) for message in older if message.role != "tool")
         lines = lines_of(older, numbered=self.cite_sources)
-        summary = summary or Note("summary", "", frozenset())
-        rewrite = self.fold == "rewrite" or self.structured
-        limit = max(limit, 1)
         while lines:
-            call = partial(self._call, summary.text if rewrite else "", limit=limit, host=host)
-            reply, piece, lines = await ask_about(lines, call, host)
-            if reply is None or not (text := self._cleaned(reply, host)):
+            call = partial(self._rewriting, summary.text, agent) if rewrite else self._appending
+            reply, piece, lines = await ask_about(lines, partial(call, limit=limit, host=host), host)
+            if reply is None or (text := self._cleaned(reply, host)) is None:
                 return None
             if lines:
                 host.record("earlier_cut_off")
             if not rewrite:
-                text = await self._within(_distinct(f"{summary.text}\n{text}"), limit, host)
+                text = await self._within(notes.tidied(f"{summary.text}\n{text}"), limit, host)
             summary = Note("summary", text, summary.sources | sources_of(piece))
         return summary
 
-    async def _within(self, notes: str, limit: int, host: Host) -> str:
-        """Has the model shorten notes that have outgrown their limit."""
-        if host.count_text(notes) <= limit:
-            return notes
+    async def _ask_inline(self, state: Summarized, limit: int, agent: bool, host: Host) -> Completion | None:
+        """Follows the last context and its reply, which are cached. None if that leaves too little of the window."""
+        replied = max(
+            (i + 1 for i, m in enumerate(state.tail) if m.role == "assistant" and not m.tool_calls), default=0
+        )
+        cached = state.tail if state.tail[-1].role == "tool" else state.tail[:replied]
+        ask = self._call(limit, agent=agent, inline=True)
+        context = (host.system, *aside(HEADER, state.summary), *digest(state.said), *cached, ask.messages[-1])
+        call = replace(ask, messages=paired(context), tools=host.tools)
+        length = min(limit, host.call_limit - host.count_call(call))
+        with suppress(WindowOverflowError):
+            return await host.complete(replace(call, max_tokens=length)) if 2 * length > limit else None
+        host.record("retry")
+        return None
+
+    async def _within(self, text: str, limit: int, host: Host) -> str:
+        """Has the model shorten notes that have outgrown their limit, in pieces if one call can't hold them."""
 
         def shorten(piece: Sequence[Line]) -> Call:
-            return self._call(piece[0].text, (), limit * 2 // 3 + 1, host)
+            previous = "\n".join(line.text for line in piece)
+            return self._call(host.count_text(previous) * 3 // 4 + 1, previous=previous)
 
-        reply, _, rest = await ask_about([Line("", notes, frozenset())], shorten, host)
-        shorter = self._cleaned(reply, host) if reply else ""
-        if rest or not shorter:
+        if host.count_text(text) <= limit:
+            return text
+        lines, shorter = tuple(Line("", line, frozenset()) for line in text.splitlines()), []
+        while lines:
+            reply, piece, rest = await ask_about(lines, shorten, host)
+            piece, lines = (piece, rest) if reply else (lines, ())
+            shorter.append((reply and self._cleaned(reply, host)) or "\n".join(line.text for line in piece))
+        if host.count_text(text := notes.tidied("\n".join(shorter))) > limit:
             host.record("cut_off")
-        return shorter or clip(notes, lambda text: host.count_text(text) <= limit)
+        return clip(text, lambda start: host.count_text(start) <= limit)
 
-    def _call(self, previous: str, piece: Sequence[Line], limit: int, host: Host) -> Call:
+    def _appending(self, piece: Sequence[Line], limit: int, host: Host) -> Call:
+        if self.prompt != "summary" or self.cite_sources:
+            return self._rewriting("", False, piece, limit, host)
+        text, exchanges = notes.in_exchanges(piece)
+        length = max(host.count_text(text) // 3, LEAST_TOKENS * exchanges)
+        return self._call(min(length, limit), transcript=text, exchanges=exchanges)
+
+    def _rewriting(self, previous: str, agent: bool, piece: Sequence[Line], limit: int, host: Host) -> Call:
         text = transcript(piece)
-        length = min(limit, host.count_text(previous) + max(host.count_text(text) // 4, LEAST_TOKENS))
+        length = host.count_text(previous) + max(host.count_text(text) // 3, LEAST_TOKENS)
+        return self._call(limit if self.structured or agent else min(length, limit), previous, text, agent=agent)
+
+    def _call(
+        self,
+        length: int,
+        previous: str = "",
+        transcript: str = "",
+        exchanges: int = 0,
+        agent: bool = False,
+        inline: bool = False,
+    ) -> Call:
         messages = prompt(
             self.prompt,
             previous=previous,
-            transcript=text,
+            transcript=transcript,
             objectives=self.objectives,
             must_include=self.must_include,
             words=int(length * WORDS_PER_TOKEN),
             structured=self.structured,
             cite=self.cite_sources,
+            exchanges=exchanges,
+            agent=agent,
+            inline=inline,
         )
-        if not self.structured:
-            return Call("summary", messages, length, pattern=self._bullets if self.prompt == "summary" else "")
-        facts = {"type": "array", "items": {"type": "string"}, "maxItems": max(limit // 40, 2)}
-        fields = dict.fromkeys(self.must_include, facts)
-        schema = {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
-        return Call("summary", messages, limit, schema=json.dumps(schema))
+        if self.structured:
+            return Call("summary", messages, length, schema=notes.json_schema(self.must_include, length))
+        pattern = notes.line_per_exchange(exchanges, self.line_start) if exchanges else notes.bullets(self.line_start)
+        pattern = notes.HANDOVER if agent else pattern
+        return Call("summary", messages, length, pattern=pattern if self.prompt == "summary" else "")
 
-    def _cleaned(self, reply: Completion, host: Host) -> str:
+    def _cleaned(self, reply: Completion, host: Host) -> str | None:
+        """None if the reply is unusable. It is empty where the model found nothing to note in any exchange."""
         if not self.structured:
-            return _distinct(usable_text(reply, host))
+            text = usable_text(reply, host)
+            return notes.tidied(text) if text else None
         facts = text = usable_text(reply, host, finished_json)
         for field in self.must_include:
             facts = facts.replace(json.dumps(field, ensure_ascii=False), "")
         if text and not any(map(str.isalnum, facts)):
             host.record("empty_output")
-            return ""
-        return " ".join(text.split())
+            return None
+        return " ".join(text.split()) or None
 
 
-def _distinct(text: str) -> str:
-    """Each line once: greedy decoding tends to repeat them."""
-    return "\n".join(dict.fromkeys(filter(None, map(str.strip, text.splitlines()))))
+def _newest_requests(said: tuple[Excerpt, ...], older: Messages, tokens: float, host: Host) -> tuple[Excerpt, ...]:
+    """As many of the user's messages as fit, from the newest back. One that is too long is passed over."""
+    kept = []
+    for each in reversed(
+        [*said, *(Excerpt(line) for line in lines_of(older) if line.label == "User")] if tokens else []
+    ):
+        if (size := host.count_text(f"{each.line}\n")) <= tokens:
+            tokens -= size
+            kept.append(each)
+    return tuple(reversed(kept))
+
+
+def _after_summary(state: Summarized, host: Host) -> Messages:
+    """The user's older messages give way if the newest need their room."""
+    with_said = (*digest(state.said), *state.tail)
+    return (
+        with_said if state.said and headed_size(HEADER, state.summary, with_said, host) <= host.budget else state.tail
+    )
 
 
 def _size(state: Summarized, host: Host) -> int:
-    return headed_size(HEADER, state.summary, state.tail, host)
+    return headed_size(HEADER, state.summary, (*digest(state.said), *state.tail), host)

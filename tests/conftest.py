@@ -16,7 +16,12 @@ from tests.mock_server import mock_server
 from tests.support import MODEL, Reader, chatter, history, write_lines
 
 settings.register_profile(
-    "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+    "quick",
+    derandomize=True,
+   
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("quick")
 

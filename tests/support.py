@@ -117,8 +117,8 @@ def chatter(exchanges, start=0):
 
 
 def hashed_words(model, text):
-    """A deterministic stand-in for an embedding model."""
-    counts = np.bincount([zlib.crc32(word.encode()) % 64 for word in text.split(" ")], minlength=64)
+    """A deterministic stand-in for the default embedding model, with vectors of the same size."""
+    counts = np.bincount([zlib.crc32(word.encode()) % 384 for word in text.split(" ")], minlength=384)
     return (counts / np.linalg.norm(counts)).astype("float32").tobytes()
 
 

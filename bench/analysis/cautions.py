@@ -41,6 +41,10 @@ def _about_strategies(results: Results, strategies: pd.DataFrame) -> Iterator[st
             f"Model calls for summaries, indexes or fetches failed under {listed(counts)}: "
             "they gave nothing usable, so the scores are partly or wholly those of a fallback."
         )
+    summaries = results.calls[(results.calls["purpose"] == "summary") & results.calls["cell"].isin(strategies.index)]
+    cut = summaries.groupby("cell")["cut_off"].agg(["sum", "size"]).query("sum > 0")
+    if counts := [f"{name} ({row['sum']:,} of {row['size']:,})" for name, row in cut.iterrows()]:
+        yield f"ctxbench's limit on a summary's length cut off summaries under {listed(counts)}."
     left_out = results.probes.groupby("cell")["left_out"].max()
     quiet = strategies[(strategies["strategy"] != "noop") & (strategies["compactions"] == 0)].index
     if idle := [name for name in quiet if left_out.get(name) == 0]:

@@ -159,7 +159,7 @@ class Run:
         store = self.models.store
 
         async def replay_one(setups: list[Setup], number: int, conversation: Conversation) -> list[Outcome]:
-            embedders = {s.embedder: f"{s.embedder_revision} {conversation.id}" for s in setups if s.embedder}
+            embedders = {s.embedder: f"{s.embedder_revision} int8 {conversation.id}" for s in setups if s.embedder}
             known = {(name, text): v for name, scope in embedders.items() for text, v in store.vectors(scope).items()}
             outcomes, new = await replay(Job([s.cell.id for s in setups], number, conversation, set(queues), known))
             for name, scope in embedders.items():

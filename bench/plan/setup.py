@@ -19,7 +19,6 @@ from bench.probes.kinds import kind_of
 from bench.replay.controls import Control, Full, control_context
 from bench.scoring import scorer_named
 from strategies import Message, Strategy, lift
-from strategies.toolkit.embedding import weights_of
 
 LEAST_ROOM = 16  # tokens that the system prompt must leave of the budget
 
@@ -125,14 +124,15 @@ def _set_up(
         window = config.strategy_window or min(own.window, model.limit or own.window)
         strategy_calls = role_for(own.model_copy(update={"window": window}), model)
     embedder = _embedder(settings)
-    revision = embedder and revision_of(weights_of(embedder))
+    revision = embedder and revision_of(embedder)
     cell = replace(cell, config=config.model_copy(update=resolved))
     return Setup(cell, strategy, dataset, answering, strategy_calls, embedder, revision, left_out)
 
 
 def _embedder(settings: dict[str, Any]) -> str | None:
-    """hybrid's, also where another strategy hands over to it."""
-    if str(settings.get("_target_")).startswith("strategies.") and "embedder" in settings:
+    """The one that a built-in strategy uses, or else the one that it hands over to."""
+    embeds = "embedder" in settings and settings.get("judge", "embedding") == "embedding"
+    if embeds and str(settings.get("_target_")).startswith("strategies."):
         return str(settings["embedder"])
     return next(filter(None, (_embedder(value) for value in settings.values() if isinstance(value, dict))), None)
 

@@ -78,6 +78,7 @@ class Session:
             discard=account.discarded.update,
             embed=self.embed,
             call_window=self.setup.strategy_calls.visible_window,
+            tools=self.conversation.tools,
         )
 
     def estimate(self, messages: Sequence[Message]) -> int | None:

@@ -1,21 +1,21 @@
 # @package _global_
-# Every strategy on planted conversations and on LoCoMo, and three of them over buffer sizes. Sized for two CPU cores.
+# Recall with a 3B model, on every kind of planted probe. Sized for about three hours of CPU.
 defaults:
   - override /engine: vllm
 
 scale: cpu
-model: HuggingFaceTB/SmolLM2-135M-Instruct
+model: HuggingFaceTB/SmolLM3-3B
 window: 1024
 conversation_tokens: 2400
-fetch_sample: 0.02
+fetch_sample: 0
 latency:
-  turns: 20
+  turns: 0
+dataset:
+  limit: 5
+  facts: 13
+  kinds: null
 
-sweeps:
-  - >-
-    strategy=noop,count,count_fit,sliding,head_tail,block,masking,summarization,hierarchical,selective,bm25,hybrid,langchain_trim,langchain_summary,inspect_trim,inspect_summary,full,oracle,blind
-    dataset.limit=20
-  - strategy=sliding,selective,hybrid buffer_tokens=64,256 dataset.limit=20
-  - >-
-    strategy=noop,count,count_fit,sliding,head_tail,block,masking,summarization,hierarchical,selective,bm25,hybrid,langchain_trim,langchain_summary,inspect_trim,inspect_summary,oracle,blind
-    dataset=locomo dataset.path=null dataset.limit=3 dataset.max_probes=100
+hydra:
+  sweeper:
+    params:
+      strategy: noop,count,sliding,summarization,hierarchical,selective,hybrid,langchain_summary,inspect_summary,oracle,blind

@@ -1,9 +1,11 @@
 defaults:
   - _self_
-  - /strategy@overflow: sliding  # change it with strategy@strategy.overflow=summarization
+  - /strategy@overflow: null  # a strategy to take over when it is full, as in strategy@strategy.overflow=summarization
 
 _target_: strategies.Selective
-judge: heuristics  # or model
-keep_share: 0.65  # the share of the room for excerpts
+overflow: null
+judge: embedding  # or heuristics, or model
+keep_share: 0.75  # the most of the room that excerpts take
 judge_prompt: judge  # a built-in template, or the path of yours
 compress_prompt: compress
+embedder: ibm-granite/granite-embedding-107m-multilingual  # a Hub id or a folder

@@ -65,6 +65,7 @@ class Host:
     discard: Callable[[frozenset[int]], None] = lambda positions: None  # reports messages that a filter dropped whole
     embed: Callable[[str, str], bytes] = embed  # takes an embedding model's name and a text
     call_window: int | None = None  # of the model that `complete` calls, where that is not the answering model
+    tools: str = ""  # those that every context is sent with, as a JSON list
 
     @property
     def call_limit(self) -> int:

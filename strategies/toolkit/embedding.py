@@ -1,29 +1,28 @@
 """Sentence embeddings, on the CPU: the GPU's memory belongs to the chat model."""
 
 import asyncio
+import hashlib
+import json
 import os
+import subprocess
+import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar
 
 Result = TypeVar("Result")
+EMBEDDER = "ibm-granite/granite-embedding-107m-multilingual"
 MOST_TOKENS = 128
-# The same weights at 8 bits, for ONNX Runtime: three times as quick, and with no need to import torch.
-_QUANTIZED = {"sentence-transformers/all-MiniLM-L6-v2": "Xenova/all-MiniLM-L6-v2"}
 
 
 def embed(model: str, text: str) -> bytes:
-    """A unit vector of float32, by mean pooling. Texts go one at a time, so that none depends on its batch."""
+    """A unit vector of float32. Texts go one at a time, so that none depends on its batch."""
     import numpy as np
 
-    vector = _load(model)(text[: 16 * MOST_TOKENS]).mean(axis=0)
+    vector = _load(model)(text[: 16 * MOST_TOKENS])
     return bytes((vector / np.linalg.norm(vector)).tobytes())
-
-
-def weights_of(model: str) -> str:
-    """Where the weights that `embed` uses for this model come from."""
-    return _QUANTIZED.get(model, model)
 
 
 async def in_embedding_thread(work: Callable[[], Result]) -> Result:
@@ -39,40 +38,41 @@ def _thread(process: int) -> ThreadPoolExecutor:
 
 @cache
 def _load(model: str) -> Callable[[str], Any]:
-    """A function from a text to an array with a row for each of its tokens."""
-    return _with_onnx(_QUANTIZED[model]) if model in _QUANTIZED else _with_torch(model)
-
-
-def _with_onnx(model: str) -> Callable[[str], Any]:
+    """A function from a text to its vector."""
     import onnxruntime
-    from huggingface_hub import hf_hub_download
     from tokenizers import Tokenizer
 
-    tokenizer = Tokenizer.from_file(hf_hub_download(model, "tokenizer.json"))
+    folder = _converted(model)
+    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
     tokenizer.no_padding()
     tokenizer.enable_truncation(MOST_TOKENS)
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # a short text gains little from more, and the other cores have their own work
-    session = onnxruntime.InferenceSession(hf_hub_download(model, "onnx/model_quantized.onnx"), options)
+    session = onnxruntime.InferenceSession(folder / "model.onnx", options)
+    by_first_token = json.loads((folder / "pooling.json").read_text()).get("pooling_mode_cls_token")
 
     def encode(text: str) -> Any:
-        tokens = tokenizer.encode(text)
-        inputs = {"input_ids": tokens.ids, "attention_mask": tokens.attention_mask, "token_type_ids": tokens.type_ids}
-        return session.run(None, {name: [values] for name, values in inputs.items()})[0][0]
+        states = session.run(None, {"input_ids": [tokenizer.encode(text).ids]})[0][0]
+        return states[0] if by_first_token else states.mean(axis=0)
 
     return encode
 
 
-def _with_torch(model: str) -> Callable[[str], Any]:
-    import torch
-    from transformers import AutoModel, AutoTokenizer, utils
+def _converted(model: str) -> Path:
+    """The folder that holds the model as 8-bit ONNX, which is five times as quick as torch. It is made once."""
+    from filelock import FileLock
+    from huggingface_hub import cached_assets_path, hf_hub_download
 
-    utils.logging.disable_progress_bar()
-    tokenizer, encoder = AutoTokenizer.from_pretrained(model), AutoModel.from_pretrained(model, dtype="float32")
-
-    def encode(text: str) -> Any:
-        with torch.inference_mode():
-            inputs = tokenizer(text, truncation=True, max_length=MOST_TOKENS, return_tensors="pt")
-            return encoder(**inputs).last_hidden_state[0].numpy()
-
-    return encode
+    if Path(model).is_dir():
+        version = str([(file, file.stat().st_mtime_ns) for file in sorted(Path(model).resolve().iterdir())])
+    else:
+        version = Path(hf_hub_download(model, "config.json")).parent.name  # the commit
+    folder = cached_assets_path("ctxbench", "embedders") / hashlib.sha256(version.encode()).hexdigest()[:16]
+    with FileLock(folder.with_suffix(".lock")):
+        if not folder.exists():
+            # In a process of its own, so that this one never holds torch or the full-size weights.
+            command = [sys.executable, "-P", str(Path(__file__).with_name("convert_embedder.py")), model, str(folder)]
+            result = subprocess.run(command, capture_output=True, text=True, check=False)
+            if result.returncode:
+                raise ValueError(f"can't convert the embedder {model} to ONNX:\n{result.stderr[-1000:]}")
+    return folder

@@ -1,5 +1,6 @@
 """Prompt templates, and transcripts cut into pieces that fit a call."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -8,12 +9,13 @@ from pathlib import Path
 
 import jinja2
 
-from strategies.core.messages import Message, Messages, Note
+from strategies.core.messages import Message, Messages, Note, ToolCall
 from strategies.core.protocol import Call, Completion, Host, WindowOverflowError
 from strategies.core.quoting import quoted
 from strategies.toolkit.trimming import most_that_fit
 
 MOST_ATTEMPTS = 4
+CALL_CHARS = 120  # of a call, where a quoted result names it
 QUOTE_HEADER = "For reference, this was said earlier:"
 
 _ENVIRONMENT = jinja2.Environment(undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True)
@@ -52,18 +54,34 @@ class Line:
     label: str
     text: str
     sources: frozenset[int]
+    call: str = ""  # the one that a tool's result answers
 
     def __str__(self) -> str:
-        return f"{self.label}: {quoted(self.text)}"
+        return f"{self.label}: {f'[result of {self.call}] ' if self.call else ''}{quoted(self.text)}"
 
 
 def lines_of(messages: Sequence[Message], *, numbered: bool = False) -> tuple[Line, ...]:
-    def label(message: Message) -> str:
+    """A line for each message that has text. A result's line names its call, if that is among `messages`."""
+    lines, waiting = [], list[ToolCall]()
+    for message in messages:
+        call = ""
+        if message.role != "tool":
+            waiting = list(message.tool_calls)
+        elif answered := next((c for c in waiting if c.id == message.tool_call_id or not message.tool_call_id), None):
+            waiting.remove(answered)
+            call = _shortened(answered)
         number = f"[{message.position}] " if numbered and message.position is not None else ""
         # Another strategy's aside is sent as a user's message, but may quote a tool.
-        return number + ("Quoted" if message.notes and message.role == "user" else message.role.title())
+        speaker = "Quoted" if message.notes and message.role == "user" else message.role.title()
+        if message.text:
+            lines.append(Line(number + speaker, message.text, message.sources, call))
+    return tuple(lines)
 
-    return tuple(Line(label(message), message.text, message.sources) for message in messages if message.text)
+
+def _shortened(call: ToolCall) -> str:
+    """On one line, and without the end of long arguments."""
+    text = " ".join(call.text.split())
+    return text if len(text) <= CALL_CHARS else re.sub(r"[\w./@-]{0,40}\Z", "…)", text[:CALL_CHARS], count=1)
 
 
 def transcript(lines: Sequence[Line]) -> str:
@@ -78,11 +96,11 @@ def take_piece(
     if whole or not lines:
         return tuple(lines[:whole]), tuple(lines[whole:])
     first = lines[0]
-    start = clip(first.text, lambda text: fits([Line(first.label, text, first.sources)]))
+    start = clip(first.text, lambda text: fits([replace(first, text=text)]))
     if not start:
         return (), tuple(lines)
-    rest = Line(first.label, first.text[len(start) :].lstrip(), first.sources)
-    return (Line(first.label, start, first.sources),), (rest, *lines[1:])
+    rest = replace(first, text=first.text[len(start) :].lstrip())
+    return (replace(first, text=start),), (rest, *lines[1:])
 
 
 async def ask_about(

@@ -11,7 +11,7 @@ from Stemmer import Stemmer
 
 from strategies.core.messages import Message, Messages, Note, latest_request, sources_of
 from strategies.core.protocol import Host
-from strategies.toolkit.prompting import QUOTE_HEADER, Line, aside, lines_of, transcript
+from strategies.toolkit.prompting import QUOTE_HEADER, Line, aside, transcript
 
 K1, B = 1.5, 0.75  # BM25's usual weights for a term's frequency and a passage's length
 STOP_WORDS = frozenset(
@@ -36,9 +36,9 @@ class Passage:
     worth: float = 1  # how much Hybrid favours it over other passages that match as well
 
 
-def passage_of(message: Message, host: Host) -> Passage:
-    (line,) = lines_of([message]) or [Line(message.role.title(), "", message.sources)]
-    return _passage(line, host)
+def passage_of(line: Line, host: Host) -> Passage:
+    terms = terms_of(f"{line.call} {line.text}")
+    return Passage(line, host.count_text(f"{line}\n"), terms, terms.total())
 
 
 def excerpt(passage: Passage, query: Collection[str], tokens: int, host: Host) -> Passage:
@@ -46,7 +46,7 @@ def excerpt(passage: Passage, query: Collection[str], tokens: int, host: Host) -
     text = passage.line.text
     size = max(len(text) * tokens // passage.tokens, 2)
     cuts = (_between(text, start, start + size) for start in range(0, len(text), size // 2))
-    parts = [_passage(replace(passage.line, text=cut), host) for cut in cuts]
+    parts = [passage_of(replace(passage.line, text=cut), host) for cut in cuts]
     scores = bm25_scores(query, parts)
     return parts[scores.index(max(scores))]
 
@@ -55,11 +55,6 @@ def _between(text: str, start: int, end: int) -> str:
     """Leaves out a word that either edge may have cut: half a value would mislead."""
     part = re.sub(r"^[!-~]{0,40}", "…", text[start:end]) if start else text[:end]
     return re.sub(r"[!-~]{0,40}\Z", "…", part, count=1) if end < len(text) else part
-
-
-def _passage(line: Line, host: Host) -> Passage:
-    terms = terms_of(line.text)
-    return Passage(line, host.count_text(f"{line}\n"), terms, terms.total())
 
 
 def terms_of(text: str) -> Counter[str]:
@@ -120,7 +115,12 @@ def packed(tail: Messages, ranked: Iterable[tuple[int, Passage]], allowance: int
 
 def _context(tail: Messages, lines: Sequence[Line], host: Host) -> Messages:
     """Passages go just before the latest request: near the question, and after whatever is cached."""
-    note, latest = Note("retrieved", transcript(lines), sources_of(lines)), latest_request(tail)
     if not lines:
-        return (replace(host.system, notes=(note,)), *tail)  # the note says that a search found nothing
+        return (searched(host.system), *tail)
+    note, latest = Note("retrieved", transcript(lines), sources_of(lines)), latest_request(tail)
     return (host.system, *tail[:latest], *aside(QUOTE_HEADER, note), *tail[latest:])
+
+
+def searched(system: Message) -> Message:
+    """The system message, marked so that a report can tell what a search missed from what was only evicted."""
+    return replace(system, notes=(Note("retrieved", "", frozenset()),))

@@ -5,10 +5,11 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import NamedTuple, TypeVar
 
-from strategies.core.messages import Message, Messages
+from strategies.core.messages import Message, Messages, latest_request
 from strategies.core.protocol import Host
 
 Item = TypeVar("Item")
+FOLLOW_UP_SHARE = 0.6  # the most of the room that a request and the exchange before it may keep for themselves
 
 
 def most_that_fit(limit: int, fits: Callable[[int], bool], guess: int = 1) -> int:
@@ -88,3 +89,22 @@ def drop_to_fit(head: Sequence[Message], tail: Messages, host: Host) -> Messages
     if older:
         host.record("dropped")
     return tail
+
+
+def last_exchange(history: Messages, share: float, host: Host) -> Messages:
+    """The current turn and the exchange before it, or as much of the current turn as this share of the room holds."""
+    latest = latest_request(history)
+    both = history[latest_request(history[:latest]) :]
+    return both if host.size(both) <= host.limit(share) else newest_share(history[latest:], share, host)
+
+
+def cut_back(history: Messages, share: float, host: Host) -> Messages:
+    """The tail after a compaction: this share of the room, or more where a new request may point at the last reply."""
+    pointed_at = last_exchange(history, FOLLOW_UP_SHARE, host) if history[-1].role == "user" else ()
+    return max(newest_share(history, share, host), pointed_at, key=len)
+
+
+def without(history: Messages, tail: Messages) -> Messages:
+    """The messages that a tail leaves out. Two can be equal, so they are told apart by identity."""
+    kept = set(map(id, tail))
+    return tuple(message for message in history if id(message) not in kept)

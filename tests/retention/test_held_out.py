@@ -1,37 +1,52 @@
-"""Retention at window 4,096 and buffer 512, on the data that `hybrid` was not tuned on."""
+"""Retention on data that no strategy was tuned on. Each test prints its figures."""
 
-import gzip
-import json
+from types import SimpleNamespace
 
-from bench.data.dataset import Dataset
-from bench.plan.compose import compose_cells
-from tests.support import shared
+import pytest
 
-CELLS = ["engine=none", "strategy=sliding,bm25,hybrid", "window=4096", "buffer_tokens=512"]
+from tests.retention import samples
 
-
-def check(run):
-    figures = run.summary[
-        ["retention", "retention_low", "retention_high", "recomputed_tokens_per_turn", "recomputed_tokens_per_probe"]
-    ]
-    asked = run.probes[run.probes["answerable"]].astype({"retained": float})
-    print(figures.round(3).to_string(), asked.pivot_table("retained", "kind", "cell").round(2), sep="\n")
-    print(asked.groupby("cell")["retained"].count())
-    assert figures["retention"].is_monotonic_increasing
+COLUMNS = ["retention", "retention_low", "retention_high", "recomputed_tokens_per_turn", "recomputed_tokens_per_probe"]
 
 
-def test_locomo(bench):
-    """Tuned on conv-26 and conv-47."""
-    run = bench(*CELLS, "dataset=locomo", f"dataset.path={shared('data/locomo/locomo5.json')}", "dataset.limit=3")
-    assert set(run.probes["conversation"]) == {"conv-41", "conv-43", "conv-49"}
-    check(run)
+@pytest.fixture
+def check(bench, monkeypatch):
+    def measure(conversations, window=4096):
+        source = SimpleNamespace(conversations=lambda seed: iter(conversations))
+        monkeypatch.setattr("bench.data.dataset.instantiate", lambda *arguments: source)
+        cells = [
+            "strategy=sliding,selective,bm25,hybrid",
+            f"window={window}",
+            "dataset.limit=null",
+            "dataset.kinds=null",
+        ]
+        run = bench("engine=none", "model=HuggingFaceTB/SmolLM3-3B", *cells)
+        asked = run.probes[run.probes["answerable"]].astype({"retained": float})
+        by_kind = asked.pivot_table("retained", "kind", "cell").round(2).assign(probes=asked.value_counts("kind") // 4)
+        print("", run.summary[COLUMNS].round(3).to_string(), by_kind, sep="\n")
+        retention = run.summary["retention"]
+        assert retention["hybrid"] > retention["sliding"]
+
+    return measure
 
 
-def test_longmemeval(bench, tmp_path):
-    """Tuned on the questions that dataset.limit=40 draws."""
-    path = shared("data/longmemeval/longmemeval_s_100.json.gz")
-    (job,) = compose_cells(["strategy=noop", "dataset=longmemeval", f"dataset.path={path}", "dataset.limit=40"])
-    tuned = {conversation.id for conversation in Dataset(job.dataset, job.config)}
-    rest = [item for item in json.loads(gzip.decompress(path.read_bytes())) if item["question_id"] not in tuned]
-    (tmp_path / "rest.json").write_text(json.dumps(rest))
-    check(bench(*CELLS, "dataset=longmemeval", f"dataset.path={tmp_path}/rest.json"))
+def test_locomo(check):
+    check(samples.locomo())
+
+
+def test_locomo_as_statements(check):
+    check(list(map(samples.as_statements, samples.locomo())))
+
+
+@pytest.mark.parametrize("name", ["longmemeval", "tau-bench", "swe"])
+def test_public_data(check, name):
+    check(samples.public(name))
+
+
+def test_planted(check):
+    check(samples.planted(seed=0))
+
+
+@pytest.mark.parametrize(("language", "lower"), [("en", False), ("en", True), ("de", False), ("zh", False)])
+def test_talk(check, language, lower):
+    check(list(samples.talk(language, lower)), window=1024)

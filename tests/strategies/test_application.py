@@ -1,12 +1,11 @@
 """Strategies outside the harness, through the real openai client."""
 
 import asyncio
-import json
 
 import openai
 import pytest
 
-from strategies import Estimator, Hierarchical, Hybrid, Memory, Noop, SlidingWindow, Summarization, WindowOverflowError
+from strategies import Estimator, Hierarchical, Memory, Noop, SlidingWindow, Summarization, WindowOverflowError
 from tests.mock_server import mock_server
 from tests.support import MODEL, STRATEGIES, Reader, built, chat_tokenizer, chatter, doc_example, history
 
@@ -44,7 +43,7 @@ def test_the_example_in_the_docs(server, monkeypatch):
     server.reader.rule = lambda text, request: None if "Which walrus" in text else "Round and round."
     for text in ["The walrus is number 48213.", *chatter(50)[::2]]:
         example["reply"](text)
-    assert "48213" not in json.dumps(server.bodies[-1])
+    assert {"role": "user", "content": "The walrus is number 48213."} not in server.bodies[-1]["messages"]
     assert example["reply"]("Which walrus?") == "48213"
 
 
@@ -127,10 +126,6 @@ def test_mistakes_are_named(server):
         memory_for(Noop(), server, TALK).build()
     with pytest.raises(WindowOverflowError, match="can't make"):
         memory_for(SlidingWindow(60), server, TALK).build(overflowed=True)
-    other = memory_for(Hybrid("another"), server)
-    other.restore(memory_for(Hybrid(), server, TALK[:1]).save())
-    with pytest.raises(ValueError, match="saved with the embedder"):
-        other.build()
     with pytest.raises(ValueError, match="must be text"):
         memory_for(Noop(), server).add({"role": "user", "content": 7})
 

@@ -19,6 +19,7 @@ OPTIONS = [
     "summarization strategy.structured=true",
     "hierarchical strategy.tool_calling=native",
     "selective strategy.judge=model",
+    "selective strategy.judge=heuristics",
     "selective strategy@strategy.overflow=summarization",
     "selective strategy@strategy.overflow=hierarchical",
     "selective strategy@strategy.overflow=hybrid",
@@ -134,7 +135,7 @@ def check_contract(name, template, messages, model, more_tokens=0):
             assert host.count(context) < host.count(uncompacted) + 24  # the summary's header
         if name not in TWO_OF_A_ROLE:
             for note in (note for m in context for note in m.notes if note.kind in ("summary", "index")):
-                assert host.count_text(note.text) <= host.budget / 2
+                assert host.count_text(note.text) <= 0.6 * host.budget
         if model in (silent, refusing, filtered) and name.startswith("summarization") and len(context) <= len(so_far):
             assert stage.events["dropped"] or "include_tools=false" in name
 

@@ -13,9 +13,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from strategies import BM25, Hybrid, Message
+from strategies import BM25, Hybrid, Message, Selective
 from strategies.toolkit.embedding import embed
-from strategies.toolkit.questions import asking
+from strategies.toolkit.prompting import lines_of
 from strategies.toolkit.retrieval import bm25_scores, passage_of, terms_of
 from tests.support import Stage, chatter, history
 
@@ -37,8 +37,9 @@ def retrieved(context):
 def test_scores_are_those_of_bm25s_up_to_scale(documents, query):
     reference, host = bm25s.BM25(), Stage(BM25()).host
     reference.index(documents, show_progress=False)
+    lines = lines_of([Message("user", " ".join(text)) for text in documents])
     theirs = reference.get_scores(sorted(set(query)))
-    ours = np.array(bm25_scores(query, [passage_of(Message("user", " ".join(text)), host) for text in documents]))
+    ours = np.array(bm25_scores(query, [passage_of(line, host) for line in lines]))
     assert ours * theirs.sum() == pytest.approx(theirs * ours.sum(), rel=1e-4) and ours.any() == theirs.any()
 
 
@@ -73,8 +74,8 @@ def test_hybrid_brings_the_reply_to_a_matching_request():
 
 @pytest.mark.parametrize("message", ["Thanks, that helps.", "Why?"])
 def test_hybrid_keeps_its_tail_for_chatter_and_follow_ups(message):
-    context = asked(Hybrid(), "My locker is 11111.", "Fine.", question=message)
-    assert "11111" not in retrieved(context) and sum(m.position is not None for m in context) > 6
+    context = asked(Hybrid(), "The lockers were repainted.", "Fine.", question=message)
+    assert "lockers" not in retrieved(context) and sum(m.position is not None for m in context) > 6
 
 
 def test_hybrid_keeps_a_long_reply_that_the_question_points_at():
@@ -99,17 +100,38 @@ def test_hybrid_takes_an_excerpt_of_a_result_that_could_never_fit():
 
 
 @pytest.mark.parametrize(
-    ("text", "share"),
+    ("told", "request_"),
     [
-        ("name my cat", 1),
-        ("猫の名前は？", 1),
-        ("I forgot the code.", 1),
-        ("I like cats.", 0),
-        ("I like cat. Do you too?", 0.5),
+        ("My locker at the gym is number eleven.", "Which locker is mine at the gym?"),
+        ("My locker at the gym is number eleven.", "standing in the gym in front of the lockers, blank mind"),
+        ("Mein Spind im Studio hat die Nummer elf.", "Ich stehe ratlos vor den Spinden im Studio."),
+        ("我在健身房的储物柜是十一号。", "我站在健身房的储物柜前面发呆。"),
     ],
 )
-def test_how_much_a_message_asks(text, share):
-    assert asking(text) == share
+def test_hybrid_looks_back_however_a_request_is_worded(told, request_):
+    (*_, found) = (m for m in asked(Hybrid(), told, "Fine.", question=request_) if m.notes)
+    assert found.notes[0].kind == "retrieved" and told in found.content
+
+
+@pytest.mark.parametrize("strategy", [Hybrid(), Selective()], ids=["hybrid", "selective"])
+@pytest.mark.parametrize("rule", ["Use tabs, not spaces.", "Antworte nie mit Tabellen.", "以后请不要用英文缩写。"])
+def test_a_standing_instruction_stays_unasked(strategy, rule):
+    assert rule in retrieved(asked(strategy, *chatter(2), rule, "Fine.", question="Thanks, that helps."))
+
+
+@pytest.mark.parametrize("strategy", [Hybrid(), Selective(judge="heuristics")], ids=["hybrid", "selective"])
+def test_a_value_in_a_long_result_stays_with_its_call(strategy):
+    result = json.dumps([*({"note": "nothing of note here"} for _ in range(30)), {"booking": "ZK4471"}])
+    found = retrieved(asked(strategy, "look it up", (result,), "Done.", question="Thanks, that helps."))
+    assert '[result of search({"page": 0})] {booking: ZK4471}' in found and "nothing of note" not in found
+
+
+def test_hybrid_sends_what_it_fetched_again_so_that_it_stays_cached():
+    stage = Stage(Hybrid(), 1024)
+    stage.host = replace(stage.host, embed=embed)
+    talk = history("My gym locker is the red one.", "Fine.", *chatter(40), "Which gym locker?", "The red.", "Thanks.")
+    first = stage.observe(talk[:-2]).build()
+    assert "the red one" in retrieved(first) and stage.observe(talk[-2:]).build() == (*first, *talk[-2:])
 
 
 def test_scores_do_not_depend_on_the_hash_seed():

@@ -1,0 +1,161 @@
+"""Cuts messages into excerpts, and chooses those that say the most for their tokens.
+
+Nothing here depends on a language's words: an excerpt gains by the values, and the statement, that no other one holds.
+"""
+
+import heapq
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import groupby
+
+from strategies.core.messages import Messages, Note, sources_of
+from strategies.core.protocol import Host
+from strategies.toolkit.prompting import Line, aside, lines_of, transcript
+from strategies.toolkit.retrieval import terms_of
+
+HEADER = "For reference, excerpts of what was said earlier:"
+WHOLE_BYTES, PART_BYTES = 400, 120  # a text longer than the first is cut into parts no longer than the second
+FIGURE_WEIGHT = 0.5  # of a value without a letter, such as a price or a line number
+HALF_LIFE, AGELESS = 10, 0.2  # in messages; a value's weight falls from 1 towards AGELESS, unless it opened the talk
+CROWDING = 0.3  # the power of a message's count of values by which each is discounted: most of a listing goes unused
+STATEMENT_WEIGHT = 3  # a statement that is surely worth keeping, against one fresh value
+FIXED_TOKENS = 30  # added to each length when ranking by gain per token, so that values keep the words around them
+
+# Where a text is cut, from the best place to the worst: a line, a JSON object, a sentence, a clause, a word.
+_RECORD_ENDS = (r"(?<=\n)", r"(?<=[}\]], )|(?<=[}\]],)(?! )")
+_PROSE_ENDS = (r"(?<=[.!?] )|(?<=[。！？])", r"(?<=[,;] )|(?<=[，；])", r"(?<= )")
+_TOKEN = re.compile(r"\w+(?:[./:@\\-]+\w+)*", re.ASCII)
+_VALUE = re.compile(r"\d\D*\d\D*\d|[^\W\d]\d|\d[^\W\d]|\w[_/@\\]\w|\w\w\.\w\w|[a-z][A-Z]|^[A-Z]{3}")
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    line: Line
+    worth: float = 0  # as a statement, apart from its values: from 0 to 1
+    number: int = 0  # among its message's excerpts
+
+
+def excerpts_of(lines: Iterable[Line]) -> list[Excerpt]:
+    return [Excerpt(replace(line, text=part), 0, number) for line in lines for number, part in enumerate(_parts(line))]
+
+
+def _parts(line: Line) -> Iterable[str]:
+    if len(line.text.encode()) <= WHOLE_BYTES:
+        return [line.text]
+    # Quotation marks are a third of JSON's tokens, and it reads as well without them.
+    is_json = line.label == "Tool" and line.text.startswith(("{", "["))
+    return _cut(line.text.replace('"', "") if is_json else line.text, (*_RECORD_ENDS, *_PROSE_ENDS))
+
+
+def _cut(text: str, ends: Sequence[str]) -> Iterator[str]:
+    if len(text.encode()) <= PART_BYTES or not ends:
+        yield text
+        return
+    parts = [""]
+    for part in re.split(ends[0], text):
+        if ends[0] in _PROSE_ENDS and len((parts[-1] + part).encode()) <= PART_BYTES:
+            parts[-1] += part
+        else:
+            parts.append(part)
+    for part in filter(None, parts):
+        yield from _cut(part, ends[1:])
+
+
+@lru_cache(4096)
+def values_in(text: str) -> frozenset[str]:
+    """Identifiers, paths, addresses and long figures: what can't be guessed or put another way."""
+    return frozenset(token.lower() for token in _TOKEN.findall(text) if _VALUE.search(token))
+
+
+def best_excerpts(excerpts: Iterable[Excerpt], tokens: int, shown: Sequence[Line], host: Host) -> tuple[Excerpt, ...]:
+    """Those that add the most to what is `shown`, within this many tokens, in the order in which they were said."""
+    pool = sorted(excerpts, key=lambda excerpt: _position(excerpt.line))
+    gains = _Gains(pool, shown)
+    cost = [host.count_text(excerpt.line.text) + 1 for excerpt in pool]
+
+    def entry(place: int) -> tuple[float, int]:
+        """Negated, so that a heap gives the best first, and of equals the newest."""
+        return -gains.of(pool[place]) / (cost[place] + FIXED_TOKENS), -place
+
+    heap, chosen, labelled = sorted(map(entry, range(len(pool)))), [], set[frozenset[int]]()
+    while heap and heap[0][0] < 0:
+        # A gain only falls as others are chosen, so it is worked out again only when it comes to the top.
+        top = heapq.heappop(heap)
+        place, line = -top[1], pool[-top[1]].line
+        if (current := entry(place)) != top:
+            heapq.heappush(heap, current)
+            continue
+        needed = cost[place] + (0 if line.sources in labelled else host.count_text(str(replace(line, text=""))))
+        if needed <= tokens:
+            tokens -= needed
+            chosen.append(place)
+            labelled.add(line.sources)
+            gains.cover(pool[place])
+    return tuple(pool[place] for place in sorted(chosen))
+
+
+class _Gains:
+    """What each excerpt would add to those that are chosen so far."""
+
+    def __init__(self, pool: Sequence[Excerpt], shown: Sequence[Line]) -> None:
+        self._by_message = defaultdict[int, set[str]](set)
+        for excerpt in pool:
+            self._by_message[_position(excerpt.line)] |= values_in(excerpt.line.text)
+        self._newest = max(self._by_message, default=0)
+        self._mentions = Counter(value for values in self._by_message.values() for value in values)
+        self._values, self._terms = {value for line in shown for value in values_in(line.text)}, set[str]()
+
+    def of(self, excerpt: Excerpt) -> float:
+        line, position = excerpt.line, _position(excerpt.line)
+        # Sorted, since a set's order would change the sum from run to run.
+        values = sum(self._weight(value) for value in sorted(values_in(line.text) - self._values))
+        freshness = AGELESS + (0.5 ** ((self._newest - position) / HALF_LIFE) if position else 2)
+        crowd = (1 + len(self._by_message[position])) ** CROWDING
+        terms = terms_of(line.text).keys() if excerpt.worth else set[str]()
+        news = len(terms - self._terms) / max(len(terms), 1)
+        statement = STATEMENT_WEIGHT * min(excerpt.worth, 1) * news**0.5
+        return float(values * freshness / crowd + statement)
+
+    def cover(self, excerpt: Excerpt) -> None:
+        self._values |= values_in(excerpt.line.text) | values_in(excerpt.line.call)
+        if excerpt.worth:
+            self._terms |= terms_of(excerpt.line.text).keys()
+
+    def _weight(self, value: str) -> float:
+        return float(self._mentions[value] ** 0.5) * (1 if any(map(str.isalpha, value)) else FIGURE_WEIGHT)
+
+
+def _position(line: Line) -> int:
+    return min(line.sources, default=0)
+
+
+def digest(excerpts: Iterable[Excerpt]) -> Messages:
+    """An aside with a line for each message, and a mark where something between two excerpts is left out."""
+    lines = []
+    in_order = sorted(excerpts, key=lambda excerpt: _position(excerpt.line))
+    for _, group in groupby(in_order, lambda excerpt: (excerpt.line.sources, excerpt.line.label)):
+        first, *rest = group
+        text, last = first.line.text, first.number
+        for excerpt in rest:
+            text = (text if excerpt.number == last + 1 else f"{text.rstrip()} … ") + excerpt.line.text
+            last = excerpt.number
+        lines.append(replace(first.line, text=text))
+    return aside(HEADER, Note("digest", transcript(lines), sources_of(lines)))
+
+
+def fitted(
+    excerpts: Iterable[Excerpt], share: float, tail: Messages, host: Host, pinned: Sequence[Excerpt] = ()
+) -> tuple[Excerpt, ...]:
+    """The best excerpts whose digest takes this share of the room at most, and fits the budget before the tail."""
+    excerpts, shown = list(excerpts), [*lines_of(tail), *(excerpt.line for excerpt in pinned)]
+    empty = Excerpt(Line("", "", frozenset()))
+    tokens = min(int(share * host.room), host.budget - host.size((*digest([*pinned, empty]), *tail)))
+    while True:
+        chosen = best_excerpts(excerpts, tokens, shown, host) if tokens > 0 else ()
+        excess = host.size((*digest([*pinned, *chosen]), *tail)) - host.budget
+        if excess <= 0 or not chosen:
+            return chosen
+        excerpts, tokens = list(chosen), tokens - excess

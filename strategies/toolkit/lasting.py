@@ -1,0 +1,43 @@
+"""Whether a message is a standing instruction or a fact, judged by its embedding and so in any language."""
+
+import tomllib
+from functools import cache
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from strategies.toolkit.embedding import embed
+from strategies.toolkit.prompting import Line
+
+LONG_REPLY_CHARS = 500
+
+
+class Lasting(NamedTuple):
+    """How much a message is of each kind, from about 0 to about 1."""
+
+    instruction: float
+    fact: float
+
+
+def is_wordy(line: Line) -> bool:
+    """A long reply is seldom what must last, and leaving it unembedded saves most of the time."""
+    return line.label == "Assistant" and len(line.text) > LONG_REPLY_CHARS
+
+
+def lasting(embedder: str, vector: bytes) -> Lasting:
+    centre, weights, shares = _fitted(embedder)
+    return Lasting(*((np.frombuffer(vector, np.float32) - centre) @ weights + shares).tolist())
+
+
+@cache
+def _fitted(embedder: str) -> tuple[Any, Any, Any]:
+    """A ridge regression from the examples' vectors to their kinds."""
+    examples = tomllib.loads((files("strategies.toolkit") / "lasting.toml").read_text(encoding="utf-8"))
+    labelled = [(kind, text) for kind, texts in examples.items() for text in texts.splitlines()]
+    vectors = np.array([np.frombuffer(embed(embedder, text), np.float32) for _, text in labelled], np.float64)
+    kinds = np.array([[kind == field for field in Lasting._fields] for kind, _ in labelled], np.float64)
+    centred = vectors - vectors.mean(axis=0)
+    penalty = centred.var(axis=0).sum() * np.eye(len(labelled))  # in proportion, since embedders differ in their spread
+    weights = centred.T @ np.linalg.solve(centred @ centred.T + penalty, kinds - kinds.mean(axis=0))
+    return vectors.mean(axis=0), weights, kinds.mean(axis=0)

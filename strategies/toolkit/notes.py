@@ -1,0 +1,57 @@
+"""The forms that a summary is decoded in. Without a pattern, small models copy or continue the transcript."""
+
+import json
+import re
+from collections.abc import Sequence
+
+from strategies.core.messages import Messages
+from strategies.toolkit.prompting import Line
+
+HANDOVER = "\\n".join(f"{heading}: [^\\n]+" for heading in ("Goal", "Decisions", "Files", "Next step")) + "\\n?"
+_EXCHANGE_NUMBER = re.compile(r"^\[\d+\][ -]*")
+
+
+def is_agents_work(messages: Messages) -> bool:
+    """Whether most replies call a tool, or give a command for one to run."""
+    acts = [bool(m.tool_calls or re.search(r"```(ba)?sh\b", m.content)) for m in messages if m.role == "assistant"]
+    return 2 * sum(acts) > len(acts)
+
+
+def bullets(start: str) -> str:
+    line = f"- {_escaped(start)}[^\\n]+"
+    return f"({line}\\n)*{line}\\n?"
+
+
+def line_per_exchange(exchanges: int, start: str) -> str:
+    """A small model otherwise spends its tokens on the first exchanges, and never reaches the last."""
+    note = f"(-|{_escaped(start)}[^\\n]+)"
+    return "\\n".join(f"\\[{number}\\] {note}" for number in range(1, exchanges + 1)) + "\\n?"
+
+
+def in_exchanges(lines: Sequence[Line]) -> tuple[str, int]:
+    """A transcript with a number above each exchange, and how many there are."""
+    text, count = [], 0
+    for line in lines:
+        if line.label in ("User", "Quoted") or not count:
+            count += 1
+            text.append(f"[{count}]")
+        text.append(str(line))
+    return "\n".join(text), count
+
+
+def json_schema(fields: Sequence[str], tokens: int) -> str:
+    facts = {"type": "array", "items": {"type": "string"}, "maxItems": max(tokens // 40, 2)}
+    properties = dict.fromkeys(fields, facts)
+    return json.dumps(
+        {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
+    )
+
+
+def tidied(notes: str) -> str:
+    """Without the exchanges' numbers or empty notes, and each line once: greedy decoding tends to repeat them."""
+    lines = (_EXCHANGE_NUMBER.sub("- ", line.strip()) for line in notes.splitlines())
+    return "\n".join(dict.fromkeys(line for line in lines if any(map(str.isalnum, line))))
+
+
+def _escaped(text: str) -> str:
+    return re.sub(r"([^\w ])", r"\\\1", text)
