@@ -18,7 +18,6 @@ from tests.support import MODEL, Reader, chatter, history, write_lines
 settings.register_profile(
     "quick",
     derandomize=True,
-   
     deadline=None,
     database=None,
     suppress_health_check=list(HealthCheck),

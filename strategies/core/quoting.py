@@ -27,6 +27,7 @@ def result_as_text(result: Message) -> Message:
 
 def _is_forged(line: str) -> bool:
     """Reads the line as a model would, whatever its case, letter width or invisible characters."""
-    if not line.isascii():
-        line = "".join(char for char in unicodedata.normalize("NFKC", line) if unicodedata.category(char) != "Cf")
+    line = unicodedata.normalize("NFKC", line)
+    if not line.rstrip().isprintable():
+        line = "".join(char for char in line if unicodedata.category(char) != "Cf")
     return bool(_FORGED.match(line.casefold()))

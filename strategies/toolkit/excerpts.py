@@ -70,6 +70,11 @@ def values_in(text: str) -> frozenset[str]:
     return frozenset(token.lower() for token in _TOKEN.findall(text) if _VALUE.search(token))
 
 
+@lru_cache(4096)
+def _terms_in(text: str) -> frozenset[str]:
+    return frozenset(terms_of(text))
+
+
 def best_excerpts(excerpts: Iterable[Excerpt], tokens: int, shown: Sequence[Line], host: Host) -> tuple[Excerpt, ...]:
     """Those that add the most to what is `shown`, within this many tokens, in the order in which they were said."""
     pool = sorted(excerpts, key=lambda excerpt: _position(excerpt.line))
@@ -114,7 +119,7 @@ class _Gains:
         values = sum(self._weight(value) for value in sorted(values_in(line.text) - self._values))
         freshness = AGELESS + (0.5 ** ((self._newest - position) / HALF_LIFE) if position else 2)
         crowd = (1 + len(self._by_message[position])) ** CROWDING
-        terms = terms_of(line.text).keys() if excerpt.worth else set[str]()
+        terms = _terms_in(line.text) if excerpt.worth else frozenset()
         news = len(terms - self._terms) / max(len(terms), 1)
         statement = STATEMENT_WEIGHT * min(excerpt.worth, 1) * news**0.5
         return float(values * freshness / crowd + statement)
@@ -122,7 +127,7 @@ class _Gains:
     def cover(self, excerpt: Excerpt) -> None:
         self._values |= values_in(excerpt.line.text) | values_in(excerpt.line.call)
         if excerpt.worth:
-            self._terms |= terms_of(excerpt.line.text).keys()
+            self._terms |= _terms_in(excerpt.line.text)
 
     def _weight(self, value: str) -> float:
         return float(self._mentions[value] ** 0.5) * (1 if any(map(str.isalpha, value)) else FIGURE_WEIGHT)
