@@ -7,6 +7,7 @@ from typing import Literal
 
 from strategies.core.messages import Message, Messages, Note, latest_request, sources_of
 from strategies.core.protocol import Call, Host, check_shares
+from strategies.toolkit.notes import in_exchanges
 from strategies.toolkit.prompting import (
     QUOTE_HEADER,
     Line,
@@ -163,11 +164,14 @@ class Hierarchical:
 
     async def _subjects(self, lines: Sequence[Line], host: Host) -> tuple[str, ...]:
         length = min(8 + host.window // 48, 96)
-        reply, _, _ = await ask_about(
-            lines, lambda piece: Call("index", prompt(self.index_prompt, transcript=transcript(piece)), length), host
-        )
+
+        def call(piece: Sequence[Line]) -> Call:
+            """With the exchanges numbered, a small model passes over fewer of them."""
+            return Call("index", prompt(self.index_prompt, transcript=in_exchanges(piece)[0]), length)
+
+        reply, _, _ = await ask_about(lines, call, host)
         refused = bool(reply and is_refusal(reply))
-        named = re.split(r"[,，、;\n]", reply.text if reply and not refused else "")
+        named = re.split(r"[,，、;\n]|\[\d+\]", reply.text if reply and not refused else "")
         if reply and reply.cut_off:
             named = named[:-1]  # the last may be half a word
         terms = terms_of(" ".join(f"{line.call} {line.text}" for line in lines))
