@@ -42,7 +42,7 @@ test-systems: .venv-vllm/installed  ## Test real kills, Ray, submitit and llama.
 perf: install-gpu-sim  ## Measure speed against the peers, on a quiet machine (10 GB of disk)
 	.venv-gpu-sim/bin/pytest -q tests/perf --benchmark-columns=min,rounds --benchmark-time-unit=s $(ARGS)
 
-retention: install  ## Measure what hybrid retains of held-out data
+retention: install  ## Measure the study's retention figures, on held-out data
 	$(VENV)/bin/pytest -qs tests/retention $(ARGS)
 
 lint: install  ## Run ruff and mypy

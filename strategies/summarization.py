@@ -27,7 +27,7 @@ from strategies.toolkit.trimming import drop_to_fit, split
 
 HEADER = "Notes on the earlier part of this conversation (a summary, not the user's own words):"
 WORDS_PER_TOKEN = 0.55  # low, since names and codes take many tokens
-LEAST_TOKENS = 24  # for a summary, and for each exchange that gets a line of its own
+LEAST_TOKENS = 28  # for a summary, and for each exchange that gets a line of its own
 
 
 @dataclass(frozen=True)

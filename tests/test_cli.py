@@ -19,7 +19,8 @@ from bench.models.engines.weights import load_weights
 from bench.plan.compose import compose_cells
 from bench.plan.settings import instantiate
 from bench.report.names import display_names
-from tests.support import MODEL, ROOT, STRATEGIES, json_lines
+from strategies import lift
+from tests.support import MODEL, ROOT, STRATEGIES, built, json_lines
 
 NONE = ["engine=none", "dataset.tokens=2000", "window=640"]
 OWN = "tests.replay.strategies_under_test"
@@ -80,19 +81,21 @@ def test_presets_compose(preset):
 
 
 def test_a_preset_of_several_sweeps_overrides_a_key_only_where_it_is_named():
-    jobs = compose_cells(["experiment=study", "strategy=count,hybrid", "dataset.path=mine.json", "window=2048"])
-    seen = [(j.dataset, j.config.dataset.model_extra.get("path"), j.config.buffer_tokens) for j in jobs]
-    assert sorted(set(seen), key=str) == sorted(
-        [("planted", None, 256), ("planted", None, 64), ("locomo", "mine.json", 256)], key=str
-    )
-    assert len(jobs) == 8 and {job.config.window for job in jobs} == {2048}
+    jobs = compose_cells(["experiment=study_gpu", "strategy=count,hybrid", "dataset.path=mine.json", "window=2048"])
+    seen = {(job.dataset, job.config.dataset.model_extra.get("path")) for job in jobs}
+    assert seen == {("planted", None), ("locomo", "mine.json")}
+    assert len(jobs) == 4 and {job.config.window for job in jobs} == {2048}
 
 
-@pytest.mark.parametrize("preset", ["study", "study_gpu"])
-def test_the_study_runs_every_strategy(preset):
-    sweeps = yaml.safe_load((ROOT / f"conf/experiment/{preset}.yaml").read_text())["sweeps"]
+def test_the_larger_study_runs_every_strategy():
+    sweeps = yaml.safe_load((ROOT / "conf/experiment/study_gpu.yaml").read_text())["sweeps"]
     named = [set(re.search(r"strategy=(\S+)", sweep)[1].split(",")) for sweep in sweeps]
     assert named[0] >= set(STRATEGIES) <= named[-1]
+
+
+def test_the_retention_study_runs_every_strategy_that_needs_no_model():
+    named = {job.strategy for job in compose_cells(["experiment=retention"])}
+    assert named == {name for name in STRATEGIES if not lift(built(name)).needs_model}
 
 
 def test_a_missing_extra_is_named(monkeypatch, capsys):

@@ -8,6 +8,8 @@ from strategies.core.messages import Messages
 from strategies.toolkit.prompting import Line
 
 HANDOVER = "\\n".join(f"{heading}: [^\\n]+" for heading in ("Goal", "Decisions", "Files", "Next step")) + "\\n?"
+NOTE_CHARS = 100  # so that one long note can't take the tokens of those after it
+_STOPPED_SHORT = re.compile(rf"(?m)^(\[\d+\] )(.{{{NOTE_CHARS}}})$")
 _EXCHANGE_NUMBER = re.compile(r"^\[\d+\][ -]*")
 
 
@@ -24,7 +26,7 @@ def bullets(start: str) -> str:
 
 def line_per_exchange(exchanges: int, start: str) -> str:
     """A small model otherwise spends its tokens on the first exchanges, and never reaches the last."""
-    note = f"(-|{_escaped(start)}[^\\n]+)"
+    note = f"(-|{_escaped(start)}[^\\n]{{1,{max(NOTE_CHARS - len(start), 1)}}})"
     return "\\n".join(f"\\[{number}\\] {note}" for number in range(1, exchanges + 1)) + "\\n?"
 
 
@@ -49,8 +51,14 @@ def json_schema(fields: Sequence[str], tokens: int) -> str:
 
 def tidied(notes: str) -> str:
     """Without the exchanges' numbers or empty notes, and each line once: greedy decoding tends to repeat them."""
+    notes = _STOPPED_SHORT.sub(lambda note: note[1] + _without_last_word(note[2]), notes)
     lines = (_EXCHANGE_NUMBER.sub("- ", line.strip()) for line in notes.splitlines())
     return "\n".join(dict.fromkeys(line for line in lines if any(map(str.isalnum, line))))
+
+
+def _without_last_word(note: str) -> str:
+    """The pattern may have stopped it within a value, and half of one reads as a whole, wrong one."""
+    return re.sub(r"[^\s，。；]*$", "", note, count=1).rstrip()
 
 
 def _escaped(text: str) -> str:

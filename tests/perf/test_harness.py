@@ -61,7 +61,7 @@ def turn_times(strategy, messages):
         lambda call: tokenizer.count(call.messages),
         tokenizer.count_text,
         complete,
-        embed=lambda model, text: hashed_words(model, text) * 6,  # as long as the real vectors
+        embed=hashed_words,
     )
     return asyncio.run(play())
 

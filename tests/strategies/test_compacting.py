@@ -6,6 +6,7 @@ import pytest
 
 from strategies import Completion, Hierarchical, Selective, SlidingWindow, Summarization, WindowOverflowError
 from strategies.toolkit.embedding import embed
+from strategies.toolkit.notes import tidied
 from strategies.toolkit.replies import is_refusal, usable_text
 from tests.support import Stage, chatter, history
 
@@ -156,6 +157,10 @@ def test_each_exchange_gets_a_line_and_the_empty_ones_go():
 
     stage = Stage(Summarization(), model=model).observe(history(*chatter(16), "and?"))
     assert stage.state.summary.text == "- Last: kept" and "empty_output" not in stage.events
+
+
+def test_a_note_that_the_pattern_stopped_loses_its_last_word():
+    assert tidied(f"[1] {'word ' * 19}48213\n[2] code 48213") == f"- {'word ' * 18}word\n- code 48213"
 
 
 def test_an_agent_gets_its_goal_and_next_step_rewritten():
