@@ -5,11 +5,13 @@ from collections.abc import Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
+from strategies.memory import in_event_loop
+
 Result = TypeVar("Result")
 
 
 def run_to_end(work: Coroutine[Any, Any, Result]) -> Result:
-    if not _in_a_loop():
+    if not in_event_loop():
         return asyncio.run(work)
     loop = asyncio.new_event_loop()
     task = loop.create_task(work)
@@ -24,11 +26,3 @@ def run_to_end(work: Coroutine[Any, Any, Result]) -> Result:
         except KeyboardInterrupt:  # only the main thread hears of it
             loop.call_soon_threadsafe(task.cancel)
             raise
-
-
-def _in_a_loop() -> bool:
-    try:
-        asyncio.get_running_loop()
-    except RuntimeError:
-        return False
-    return True

@@ -94,7 +94,7 @@ class Memory:
         self._added += 1
 
     def build(self, overflowed: bool = False) -> list[ChatMessage]:
-        if _in_event_loop():
+        if in_event_loop():
             raise RuntimeError("build() can't run inside an event loop, such as a notebook's: use `await abuild()`")
         return asyncio.run(self.abuild(overflowed))
 
@@ -141,7 +141,7 @@ class Memory:
         return sendable(await self._strategy.build(self._state, self._host), self._host)
 
 
-def _in_event_loop() -> bool:
+def in_event_loop() -> bool:
     try:
         asyncio.get_running_loop()
     except RuntimeError:
