@@ -50,5 +50,5 @@ class BM25:
         scores = bm25_scores(terms_of(state.tail[latest_request(state.tail)].content), passages)
         best_first = sorted(((score, i) for i, score in enumerate(scores) if score), reverse=True)
         # A tool loop's early steps are evicted before its request, so passages are ordered by their positions.
-        placed = ((min(passages[i].line.sources, default=0), passages[i]) for _, i in best_first)
+        placed = ((passages[i].line.position, passages[i]) for _, i in best_first)
         return packed(state.tail, placed, tokens_beside(state.tail, host), host)

@@ -178,7 +178,7 @@ def _small_digests(excerpts: list[Excerpt], host: Host) -> Messages:
     """The excerpts as several asides, so that a trimming strategy can drop the oldest and keep the rest."""
     groups: list[list[Excerpt]] = []
     size = host.window
-    for excerpt in sorted(excerpts, key=lambda each: (min(each.line.sources, default=0), each.number)):
+    for excerpt in sorted(excerpts, key=lambda each: (each.line.position, each.number)):
         if size > host.window // 6:
             groups.append([])
             size = 0

@@ -77,7 +77,7 @@ def _terms_in(text: str) -> frozenset[str]:
 
 def best_excerpts(excerpts: Iterable[Excerpt], tokens: int, shown: Sequence[Line], host: Host) -> tuple[Excerpt, ...]:
     """Those that add the most to what is `shown`, within this many tokens, in the order in which they were said."""
-    pool = sorted(excerpts, key=lambda excerpt: _position(excerpt.line))
+    pool = sorted(excerpts, key=lambda excerpt: excerpt.line.position)
     gains = _Gains(pool, shown)
     cost = [host.count_text(excerpt.line.text) + 1 for excerpt in pool]
 
@@ -108,13 +108,13 @@ class _Gains:
     def __init__(self, pool: Sequence[Excerpt], shown: Sequence[Line]) -> None:
         self._by_message = defaultdict[int, set[str]](set)
         for excerpt in pool:
-            self._by_message[_position(excerpt.line)] |= values_in(excerpt.line.text)
+            self._by_message[excerpt.line.position] |= values_in(excerpt.line.text)
         self._newest = max(self._by_message, default=0)
         self._mentions = Counter(value for values in self._by_message.values() for value in values)
         self._values, self._terms = {value for line in shown for value in values_in(line.text)}, set[str]()
 
     def of(self, excerpt: Excerpt) -> float:
-        line, position = excerpt.line, _position(excerpt.line)
+        line, position = excerpt.line, excerpt.line.position
         # Sorted, since a set's order would change the sum from run to run.
         values = sum(self._weight(value) for value in sorted(values_in(line.text) - self._values))
         freshness = AGELESS + (0.5 ** ((self._newest - position) / HALF_LIFE) if position else 2)
@@ -133,14 +133,10 @@ class _Gains:
         return float(self._mentions[value] ** 0.5) * (1 if any(map(str.isalpha, value)) else FIGURE_WEIGHT)
 
 
-def _position(line: Line) -> int:
-    return min(line.sources, default=0)
-
-
 def digest(excerpts: Iterable[Excerpt]) -> Messages:
     """An aside with a line for each message, and a mark where something between two excerpts is left out."""
     lines = []
-    in_order = sorted(excerpts, key=lambda excerpt: _position(excerpt.line))
+    in_order = sorted(excerpts, key=lambda excerpt: excerpt.line.position)
     for _, group in groupby(in_order, lambda excerpt: (excerpt.line.sources, excerpt.line.label)):
         first, *rest = group
         text, last = first.line.text, first.number

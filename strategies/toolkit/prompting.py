@@ -56,6 +56,11 @@ class Line:
     sources: frozenset[int]
     call: str = ""  # the one that a tool's result answers
 
+    @property
+    def position(self) -> int:
+        """Its message's place in the history, or the earliest if it stands for several."""
+        return min(self.sources, default=0)
+
     def __str__(self) -> str:
         return f"{self.label}: {f'[result of {self.call}] ' if self.call else ''}{quoted(self.text)}"
 
