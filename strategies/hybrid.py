@@ -10,7 +10,7 @@ from strategies.toolkit.lasting import is_wordy, lasting
 from strategies.toolkit.prompting import Line, lines_of
 from strategies.toolkit.relevance import LEAST_NEED, Search
 from strategies.toolkit.retrieval import Passage, excerpt, packed, passage_of, searched, tokens_beside
-from strategies.toolkit.trimming import FOLLOW_UP_SHARE, cut_back, last_exchange, without
+from strategies.toolkit.trimming import cut_back, with_last_exchange, without
 
 # docs/hybrid.md says what data these were tuned on.
 TAIL_SHARE = 0.2  # of the room, just after a compaction
@@ -86,7 +86,7 @@ class Hybrid:
         if not (share := _fetch_share(state, body)):
             return body
         if share >= LEAST_NEED and tokens_beside(body, host) < share * host.room:
-            short = last_exchange(state.tail, FOLLOW_UP_SHARE, host)
+            short = with_last_exchange(state.tail, host)
             body = _fitting_body(_shortened(state, short, max(1 - share, LEAST_LEDGER) * self.ledger_share, host), host)
         allowance = min(tokens_beside(body, host), int(share * host.room))
         ranked = _ranked(state, _shown(state, [message for message in body if not message.notes]), allowance, host)

@@ -9,7 +9,7 @@ from strategies.core.quoting import quoted
 from strategies.toolkit.prompting import check_template, prompt
 from strategies.toolkit.replies import usable_text
 from strategies.toolkit.results import paired
-from strategies.toolkit.trimming import drop_to_fit, split
+from strategies.toolkit.trimming import drop_to_fit, shortest_tail, split
 
 # A library's own prompt is replaced if it takes more than this share of the window: too little history would fit.
 LARGEST_PROMPT = 0.4
@@ -95,8 +95,7 @@ class Summarizer:
 
 
 def summary_message(text: str, behind: Messages) -> Message:
-    sources = sources_of(behind)
-    return Message("user", quoted(text), notes=(Note("summary", text, sources),))
+    return Message("user", quoted(text), notes=(Note("summary", text, sources_of(behind)),))
 
 
 def check_prompt(choice: str) -> None:
@@ -123,7 +122,7 @@ def _awaits_reply(history: Messages) -> bool:
 
 def _with_current_turn(compacted: Messages, history: Messages) -> Messages:
     """Puts back the latest request and tool results, which these libraries may trim or summarize away."""
-    _, current = split(history, lambda kept: False)
+    current = shortest_tail(history)
     this_turn = history[next(i for i, message in enumerate(history) if message is current[0]) :]
     wanted, recent = set(map(id, compacted + current)), set(map(id, this_turn))
     return (*(m for m in compacted if id(m) not in recent), *(m for m in this_turn if id(m) in wanted))

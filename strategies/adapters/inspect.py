@@ -10,7 +10,7 @@ from inspect_ai.tool import ToolCall
 from strategies.adapters.base import Adapter, GaveUpError, Summarizer, check_prompt, own_prompt, summary_message
 from strategies.core.messages import Message, Messages, as_object
 from strategies.core.protocol import Host, WindowOverflowError, check_shares
-from strategies.toolkit.trimming import most_that_fit
+from strategies.toolkit.trimming import most_that_fit, without
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ class InspectSummary(Adapter):
 
     async def compact(self, history: Messages, host: Host) -> Messages:
         """The whole history and the prompt wouldn't fit one call, so it gets the oldest exchanges that do."""
-        summarizer = Summarizer(host, max(host.limit(self.summary_share) - host.overhead, 1))
+        summarizer = Summarizer(host, max(int(self.summary_share * host.room), 1))
         own = own_prompt(self.prompt, inspect.CompactionSummary.DEFAULT_SUMMARY_PROMPT, summarizer.max_tokens, host)
         strategy = inspect.CompactionSummary(threshold=self.trigger(host), prompt=own)
         ends = [i for i in range(1, len(history)) if history[i].role != "tool" and history[i - 1].role != "user"]
@@ -86,8 +86,7 @@ async def _compacted(strategy: inspect.CompactionStrategy, history: Messages, su
     summarizer.check()
     host.record("compaction")
     kept = _ours(compacted, whole)[1:]
-    originals, remaining = set(map(id, history)), set(map(id, kept))
-    behind = tuple(message for message in history if id(message) not in remaining)
+    originals, behind = set(map(id, history)), without(history, kept)
     return tuple(m if id(m) in originals else summary_message(m.content, behind) for m in kept)
 
 

@@ -61,7 +61,7 @@ class LangChainSummary(Adapter):
         return max(int(self.threshold * host.budget), 1)
 
     async def compact(self, history: Messages, host: Host) -> Messages:
-        summarizer = Summarizer(host, max(host.limit(self.summary_share) - host.overhead, 1))
+        summarizer = Summarizer(host, max(int(self.summary_share * host.room), 1))
         own = own_prompt(self.prompt, DEFAULT_SUMMARY_PROMPT, summarizer.max_tokens, host)
         prompt = f"<messages>\n{{messages}}\n</messages>\n\n{own}" if own else DEFAULT_SUMMARY_PROMPT
         middleware: Any = SummarizationMiddleware(

@@ -9,7 +9,7 @@ from operator import attrgetter
 from strategies.core.messages import Message, Messages, Note
 from strategies.core.protocol import Host
 from strategies.core.quoting import result_as_text
-from strategies.toolkit.trimming import most_that_fit, split
+from strategies.toolkit.trimming import most_that_fit, shortest_tail
 
 NO_RESULT = "[this call got no result]"
 CUT_MARK = "[the rest of this result was cut to fit the context]"
@@ -96,12 +96,10 @@ def _oversized(context: Messages, host: Host) -> set[int]:
         places = list(run)
         tokens = sum(host.count_text(context[i].content) for i in places)
         # Most results are far too short to need an exact count.
-        if is_result and (places[-1] == len(context) - 1 or tokens > room / 2):
-            _, essential = split(context[: places[-1] + 1], lambda kept: False)
-            if host.size(essential) > host.budget:
-                oversized.update(places)
-                continue
-        if (other_tokens := other_tokens + tokens) > host.window:
+        suspect = is_result and (places[-1] == len(context) - 1 or tokens > room / 2)
+        if suspect and host.size(shortest_tail(context[: places[-1] + 1])) > host.budget:
+            oversized.update(places)
+        elif (other_tokens := other_tokens + tokens) > host.window:
             return set()
     return oversized
 

@@ -26,13 +26,13 @@ def most_that_fit(limit: int, fits: Callable[[int], bool], guess: int = 1) -> in
 
 
 class Tail(NamedTuple):
-    """A history's messages from `start` on, after the latest user message if that is older."""
+    """A history's messages from `start` on. If the latest user message is older, it is `pinned` before them."""
 
     start: int
     pinned: int | None = None
 
     def of(self, history: Sequence[Item], skip: int = 0) -> list[Item]:
-        """Those from position `skip` on."""
+        """The tail's messages, less any among the first `skip` of the history."""
         pinned = [history[self.pinned]] if self.pinned is not None and self.pinned >= skip else []
         return [*pinned, *history[max(self.start, skip) :]]
 
@@ -75,6 +75,11 @@ def split(history: Messages, fits: Callable[[Messages], bool], guess: int = 1) -
     return older, tuple(tail.of(history))
 
 
+def shortest_tail(history: Messages) -> Messages:
+    """What no strategy may drop: the latest request, and the latest call with its results."""
+    return split(history, lambda kept: False)[1]
+
+
 def newest_share(history: Messages, share: float, host: Host) -> Messages:
     """The longest tail that takes no more than this share of the room."""
     limit = host.limit(share)
@@ -91,16 +96,18 @@ def drop_to_fit(head: Sequence[Message], tail: Messages, host: Host) -> Messages
     return tail
 
 
-def last_exchange(history: Messages, share: float, host: Host) -> Messages:
-    """The current turn and the exchange before it, or as much of the current turn as this share of the room holds."""
+def with_last_exchange(history: Messages, host: Host) -> Messages:
+    """The current turn and the exchange before it. If they take too much room, only what fits of the current turn."""
     latest = latest_request(history)
     both = history[latest_request(history[:latest]) :]
-    return both if host.size(both) <= host.limit(share) else newest_share(history[latest:], share, host)
+    if host.size(both) <= host.limit(FOLLOW_UP_SHARE):
+        return both
+    return newest_share(history[latest:], FOLLOW_UP_SHARE, host)
 
 
 def cut_back(history: Messages, share: float, host: Host) -> Messages:
     """The tail after a compaction: this share of the room, or more where a new request may point at the last reply."""
-    pointed_at = last_exchange(history, FOLLOW_UP_SHARE, host) if history[-1].role == "user" else ()
+    pointed_at = with_last_exchange(history, host) if history[-1].role == "user" else ()
     return max(newest_share(history, share, host), pointed_at, key=len)
 
 
