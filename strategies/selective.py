@@ -10,7 +10,7 @@ from strategies.core.plain import lift
 from strategies.core.protocol import Call, Host, State, Strategy, check_shares, state_type
 from strategies.noop import Noop
 from strategies.toolkit.embedding import EMBEDDER, in_embedding_thread
-from strategies.toolkit.excerpts import Excerpt, best_excerpts, digest, excerpts_of, fitted
+from strategies.toolkit.excerpts import Excerpt, best_excerpts, digest, excerpts_of, fitting_excerpts
 from strategies.toolkit.lasting import is_wordy, lasting
 from strategies.toolkit.prompting import Line, ask_about, check_template, lines_of, prompt, transcript
 from strategies.toolkit.replies import usable_text
@@ -87,7 +87,7 @@ class Selective:
         if older := without(state.tail, tail):
             host.record("compaction")
         pool = [*state.kept, *await self._judged(lines_of(older), host)]
-        kept = fitted(pool, self.keep_share, tail, host)
+        kept = fitting_excerpts(pool, self.keep_share, tail, host)
         lost = _important_beyond(kept, pool, tail, host) if self.overflow else []
         host.discard(sources_of(older + state.digest) - sources_of(each.line for each in (*kept, *lost)))
         state = replace(state, tail=tail, fired=True, kept=kept, digest=digest(kept))

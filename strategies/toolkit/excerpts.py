@@ -147,7 +147,7 @@ def digest(excerpts: Iterable[Excerpt]) -> Messages:
     return aside(HEADER, Note("digest", transcript(lines), sources_of(lines)))
 
 
-def fitted(
+def fitting_excerpts(
     excerpts: Iterable[Excerpt], share: float, tail: Messages, host: Host, pinned: Sequence[Excerpt] = ()
 ) -> tuple[Excerpt, ...]:
     """The best excerpts whose digest takes this share of the room at most, and fits the budget before the tail."""

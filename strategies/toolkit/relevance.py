@@ -1,6 +1,6 @@
 """How well each earlier message matches a request, by words and by meaning, and whether the request needs any."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,16 +13,17 @@ CONTINUING = 1.4  # an old message must match this many times as well as the las
 SELF_CONTAINED_TOKENS = 40  # a longer request brings more of its own context, so its matches count for less
 FULL_NEED = 0.1  # the lead over the last exchange at which old messages may take the whole room
 LEAST_NEED = 0.5  # below this, a request isn't worth giving up the cached context for
-CLEAR_MATCH, SMALL_NEED = 0.35, 0.12  # a match as good as the first is still worth that share of the room
-FEW_TERMS = 4  # shorter messages all have similar embeddings
-CANDIDATES = 30  # the best matches, among which one that is out of sight is looked for
+CLEAR_MATCH = 0.35  # a match this good, if it beats the last exchange at all, still gets SMALL_NEED of the room
+SMALL_NEED = 0.12
+FEW_TERMS = 4  # a match with fewer terms counts for less, since very short messages all have similar embeddings
+CANDIDATES = 30  # how many of the best matches are searched for one that the context lacks
 
 
 class Search:
-    """The latest request among `passages`, set against the rest."""
+    """Matches the latest request in a history against every other passage."""
 
-    def __init__(self, passages: Sequence[Passage]) -> None:
-        self.passages = passages
+    def __init__(self, history: Iterable[Passage]) -> None:
+        self.passages = passages = list(history)
         self._place = next((i for i in reversed(range(len(passages))) if passages[i].line.label == "User"), 0)
         self.request = passages[self._place]
         self._match = np.array(bm25_scores(self.request.terms, passages))
@@ -30,6 +31,7 @@ class Search:
             embedded = [place for place, passage in enumerate(passages) if passage.vector]
             vectors = np.frombuffer(b"".join([passages[place].vector for place in embedded]), np.float32)
             similarity = vectors.reshape(len(embedded), -1) @ np.frombuffer(self.request.vector, np.float32)
+            # Even unrelated texts are somewhat similar, so only what is above the median counts.
             self._match[embedded] += np.maximum(similarity - np.median(similarity), 0)
         self._match[self._place] = 0
 

@@ -41,7 +41,7 @@ def passage_of(line: Line, host: Host) -> Passage:
     return Passage(line, host.count_text(f"{line}\n"), terms, terms.total())
 
 
-def excerpt(passage: Passage, query: Collection[str], tokens: int, host: Host) -> Passage:
+def best_stretch(passage: Passage, query: Collection[str], tokens: int, host: Host) -> Passage:
     """The stretch of about this many tokens that matches best."""
     text = passage.line.text
     size = max(len(text) * tokens // passage.tokens, 2)
