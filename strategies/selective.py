@@ -16,11 +16,10 @@ from strategies.toolkit.prompting import Line, ask_about, check_template, lines_
 from strategies.toolkit.replies import usable_text
 from strategies.toolkit.trimming import cut_back, drop_to_fit, without
 
-CHATTER, IMPORTANT = 0.25, 0.5  # a statement that scores below the first goes; one above the second is handed over
-SHORT_RESULT, REPLY_WEIGHT = (
-    0.5,
-    0.4,
-)  # what a short tool result scores, and a reply against the same words from the user
+CHATTER = 0.25  # a statement that scores no more than this is kept only for its values
+IMPORTANT = 0.5  # a statement that scores above this goes to the overflow strategy rather than being lost
+SHORT_RESULT = 0.5  # the score of a tool result that is short enough to stay whole
+REPLY_WEIGHT = 0.4  # of a reply, against the same words from the user
 VERDICTS = ("keep", "compress", "drop")
 _ONLY_A_QUESTION = re.compile(r"[^.!。！]*[?？]\s*")
 
@@ -30,8 +29,8 @@ class Filtered(Generic[State]):
     kept: tuple[Excerpt, ...] = ()
     digest: Messages = ()  # `kept`, as it is sent
     tail: Messages = ()
-    fired: bool = False  # whether it has compacted yet
-    handed_over: tuple[State, ...] = ()  # the other strategy's state, once there is one
+    fired: bool = False  # whether it has compacted yet; nothing reads it, but saved states hold it
+    handed_over: tuple[State, ...] = ()  # empty until the hand-over, and then the overflow strategy's state
 
 
 @dataclass(frozen=True)
@@ -63,16 +62,16 @@ class Selective:
         check_template(self.compress_prompt, "message")
 
     @cached_property
-    def _next(self) -> Strategy[Any]:
+    def _overflow(self) -> Strategy[Any]:
         return lift(self.overflow or Noop())
 
     @property
     def needs_model(self) -> bool:
-        return self.judge == "model" or self._next.needs_model
+        return self.judge == "model" or self._overflow.needs_model
 
     @property
     def state_type(self) -> Any:
-        return Filtered[state_type(self._next)]  # type: ignore[misc]
+        return Filtered[state_type(self._overflow)]  # type: ignore[misc]
 
     def start(self) -> Filtered[Any]:
         return Filtered()
@@ -88,33 +87,33 @@ class Selective:
             host.record("compaction")
         pool = [*state.kept, *await self._judged(lines_of(older), host)]
         kept = fitting_excerpts(pool, self.keep_share, tail, host)
-        lost = _important_beyond(kept, pool, tail, host) if self.overflow else []
+        lost = _important_left_out(kept, pool, tail, host) if self.overflow else []
         host.discard(sources_of(older + state.digest) - sources_of(each.line for each in (*kept, *lost)))
         state = replace(state, tail=tail, fired=True, kept=kept, digest=digest(kept))
         if not (lost or state.handed_over):
             return state
         if not state.handed_over:
             host.record("hand_over")
-            state = replace(state, handed_over=(self._next.start(),))
-        # The other strategy doesn't see the tail until a context is built, so its tokens are set aside.
+            state = replace(state, handed_over=(self._overflow.start(),))
+        # The overflow strategy doesn't see the tail until a context is built, so its tokens are set aside.
         reserving = replace(host, count=lambda messages: host.count(messages) + tail_tokens)
         inner = await self._pass_on(state, _small_digests([*kept, *lost], host), reserving)
         return replace(state, kept=(), digest=(), handed_over=(inner,))
 
     async def build(self, state: Filtered[Any], host: Host) -> Messages:
         if state.handed_over:
-            return await self._next.build(await self._pass_on(state, state.tail, host), host)
+            return await self._overflow.build(await self._pass_on(state, state.tail, host), host)
         return (host.system, *drop_to_fit([host.system], state.digest + state.tail, host))
 
     async def _pass_on(self, state: Filtered[Any], messages: Messages, host: Host) -> Any:
         (inner,) = state.handed_over
         for message in messages:
-            inner = await self._next.observe(inner, message, host)
+            inner = await self._overflow.observe(inner, message, host)
         return inner
 
     async def _judged(self, lines: tuple[Line, ...], host: Host) -> list[Excerpt]:
         if self.judge == "model":
-            return [excerpt for line in lines for excerpt in await self._ask_model((line,), host)]
+            return [excerpt for line in lines for excerpt in await self._ask_model(line, host)]
 
         def scored() -> list[Excerpt]:
             return [replace(e, worth=self._worth(e.line, line, host)) for line in lines for e in excerpts_of([line])]
@@ -122,7 +121,7 @@ class Selective:
         return await in_embedding_thread(scored)
 
     def _worth(self, part: Line, whole: Line, host: Host) -> float:
-        """A long reply or result is kept only for its values."""
+        """An excerpt's score as a statement. The parts of a long reply or result have none: only their values count."""
         if whole.label == "Tool" or is_wordy(whole):
             return SHORT_RESULT if part == whole else 0
         if self.judge == "heuristics":
@@ -132,15 +131,16 @@ class Selective:
         score *= REPLY_WEIGHT if part.label == "Assistant" else 1
         return score if score > CHATTER else 0
 
-    async def _ask_model(self, lines: tuple[Line, ...], host: Host) -> list[Excerpt]:
+    async def _ask_model(self, line: Line, host: Host) -> list[Excerpt]:
         """These calls depend on the window but not on the buffer, so a sweep over buffers makes each only once."""
 
         def judge(piece: Sequence[Line]) -> Call:
             return Call("judge", prompt(self.judge_prompt, message=transcript(piece)), 12, VERDICTS)
 
         excerpts: list[Excerpt] = []
-        while lines:
-            verdict, piece, lines = await ask_about(lines, judge, host)
+        rest: tuple[Line, ...] = (line,)
+        while rest:  # a line that one call can't hold is judged in pieces
+            verdict, piece, rest = await ask_about(rest, judge, host)
             if verdict is None:
                 host.record("dropped")
                 break
@@ -148,8 +148,8 @@ class Selective:
             if verdict.filtered:
                 host.record("refused")
             if choice != "drop":
-                line = await self._compress(piece[0], host) if choice == "compress" else piece[0]
-                excerpts.append(Excerpt(line, 1, len(excerpts)))
+                kept = await self._compress(piece[0], host) if choice == "compress" else piece[0]
+                excerpts.append(Excerpt(kept, worth=1, number=len(excerpts)))
         return excerpts
 
     async def _compress(self, line: Line, host: Host) -> Line:
@@ -168,8 +168,8 @@ class Selective:
         return replace(line, text=text)
 
 
-def _important_beyond(kept: tuple[Excerpt, ...], pool: list[Excerpt], tail: Messages, host: Host) -> list[Excerpt]:
-    """Those that were left out for want of room, and not because they say nothing new."""
+def _important_left_out(kept: tuple[Excerpt, ...], pool: list[Excerpt], tail: Messages, host: Host) -> list[Excerpt]:
+    """The important excerpts that were left out for want of room, and not because they say nothing new."""
     left_out = set(best_excerpts(pool, sys.maxsize, lines_of(tail), host)) - set(kept)
     return [each for each in pool if each.worth > IMPORTANT and each in left_out]
 
@@ -177,9 +177,9 @@ def _important_beyond(kept: tuple[Excerpt, ...], pool: list[Excerpt], tail: Mess
 def _small_digests(excerpts: list[Excerpt], host: Host) -> Messages:
     """The excerpts as several asides, so that a trimming strategy can drop the oldest and keep the rest."""
     groups: list[list[Excerpt]] = []
-    size = host.window
+    size = 0
     for excerpt in sorted(excerpts, key=lambda each: (each.line.position, each.number)):
-        if size > host.window // 6:
+        if not groups or size > host.window // 6:
             groups.append([])
             size = 0
         size += host.count_text(excerpt.line.text)
