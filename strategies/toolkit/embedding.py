@@ -21,7 +21,7 @@ def embed(model: str, text: str) -> bytes:
     """A unit vector of float32. Texts go one at a time, so that none depends on its batch."""
     import numpy as np
 
-    vector = _load(model)(text[: 16 * MOST_TOKENS])
+    vector = _load(model)(text[: 16 * MOST_TOKENS])  # the rest would be tokenized only to be cut off
     return bytes((vector / np.linalg.norm(vector)).tobytes())
 
 

@@ -1,6 +1,6 @@
 """Cuts messages into excerpts, and chooses those that say the most for their tokens.
 
-Nothing here depends on a language's words: an excerpt gains by the values, and the statement, that no other one holds.
+An excerpt gains by each value (an identifier, path or figure) that is not shown yet, and by a statement in new words.
 """
 
 import heapq
@@ -17,17 +17,20 @@ from strategies.toolkit.prompting import Line, aside, lines_of, transcript
 from strategies.toolkit.retrieval import terms_of
 
 HEADER = "For reference, excerpts of what was said earlier:"
-WHOLE_BYTES, PART_BYTES = 400, 120  # a text longer than the first is cut into parts no longer than the second
+WHOLE_BYTES, PART_BYTES = 400, 120  # a text over WHOLE_BYTES is cut into parts of up to PART_BYTES
 FIGURE_WEIGHT = 0.5  # of a value without a letter, such as a price or a line number
-HALF_LIFE, AGELESS = 10, 0.2  # in messages; a value's weight falls from 1 towards AGELESS, unless it opened the talk
-CROWDING = 0.3  # the power of a message's count of values by which each is discounted: most of a listing goes unused
-STATEMENT_WEIGHT = 3  # a statement that is surely worth keeping, against one fresh value
+HALF_LIFE = 10  # in messages: a value's freshness starts at 1, and halves this often
+OPENING_FRESHNESS = 2  # of the values in the conversation's first message, which never fade
+AGELESS = 0.2  # added to every freshness, so that an old value still counts
+CROWDING = 0.3  # a message's values are discounted by their number to this power: most of a listing goes unused
+STATEMENT_WEIGHT = 3  # of a statement that is surely worth keeping, against one fresh value
 FIXED_TOKENS = 30  # added to each length when ranking by gain per token, so that values keep the words around them
 
 # Where a text is cut, from the best place to the worst: a line, a JSON object, a sentence, a clause, a word.
 _RECORD_ENDS = (r"(?<=\n)", r"(?<=[}\]], )|(?<=[}\]],)(?! )")
 _PROSE_ENDS = (r"(?<=[.!?] )|(?<=[。！？])", r"(?<=[,;] )|(?<=[，；])", r"(?<= )")
 _TOKEN = re.compile(r"\w+(?:[./:@\\-]+\w+)*", re.ASCII)
+# Three digits, a letter beside a digit, a path or address, a dotted name, camelCase, or a code in capitals.
 _VALUE = re.compile(r"\d\D*\d\D*\d|[^\W\d]\d|\d[^\W\d]|\w[_/@\\]\w|\w\w\.\w\w|[a-z][A-Z]|^[A-Z]{3}")
 
 
@@ -39,7 +42,7 @@ class Excerpt:
 
 
 def excerpts_of(lines: Iterable[Line]) -> list[Excerpt]:
-    return [Excerpt(replace(line, text=part), 0, number) for line in lines for number, part in enumerate(_parts(line))]
+    return [Excerpt(replace(line, text=part), number=n) for line in lines for n, part in enumerate(_parts(line))]
 
 
 def _parts(line: Line) -> Iterable[str]:
@@ -51,6 +54,7 @@ def _parts(line: Line) -> Iterable[str]:
 
 
 def _cut(text: str, ends: Sequence[str]) -> Iterator[str]:
+    """Cuts at the best kind of end, and again wherever a part is too long. Short runs of prose stay together."""
     if len(text.encode()) <= PART_BYTES or not ends:
         yield text
         return
@@ -65,7 +69,7 @@ def _cut(text: str, ends: Sequence[str]) -> Iterator[str]:
 
 
 @lru_cache(4096)
-def values_in(text: str) -> frozenset[str]:
+def _values_in(text: str) -> frozenset[str]:
     """Identifiers, paths, addresses and long figures: what can't be guessed or put another way."""
     return frozenset(token.lower() for token in _TOKEN.findall(text) if _VALUE.search(token))
 
@@ -76,7 +80,7 @@ def _terms_in(text: str) -> frozenset[str]:
 
 
 def best_excerpts(excerpts: Iterable[Excerpt], tokens: int, shown: Sequence[Line], host: Host) -> tuple[Excerpt, ...]:
-    """Those that add the most to what is `shown`, within this many tokens, in the order in which they were said."""
+    """The excerpts that add the most to what is `shown`, within this many tokens, in their original order."""
     pool = sorted(excerpts, key=lambda excerpt: excerpt.line.position)
     gains = _Gains(pool, shown)
     cost = [host.count_text(excerpt.line.text) + 1 for excerpt in pool]
@@ -85,8 +89,9 @@ def best_excerpts(excerpts: Iterable[Excerpt], tokens: int, shown: Sequence[Line
         """Negated, so that a heap gives the best first, and of equals the newest."""
         return -gains.of(pool[place]) / (cost[place] + FIXED_TOKENS), -place
 
-    heap, chosen, labelled = sorted(map(entry, range(len(pool)))), [], set[frozenset[int]]()
-    while heap and heap[0][0] < 0:
+    heap, chosen = sorted(map(entry, range(len(pool)))), []
+    labelled = set[frozenset[int]]()  # the messages whose speaker's label is paid for
+    while heap and heap[0][0] < 0:  # until no excerpt gains anything
         # A gain only falls as others are chosen, so it is worked out again only when it comes to the top.
         top = heapq.heappop(heap)
         place, line = -top[1], pool[-top[1]].line
@@ -108,26 +113,27 @@ class _Gains:
     def __init__(self, pool: Sequence[Excerpt], shown: Sequence[Line]) -> None:
         self._by_message = defaultdict[int, set[str]](set)
         for excerpt in pool:
-            self._by_message[excerpt.line.position] |= values_in(excerpt.line.text)
+            self._by_message[excerpt.line.position] |= _values_in(excerpt.line.text)
         self._newest = max(self._by_message, default=0)
         self._mentions = Counter(value for values in self._by_message.values() for value in values)
-        self._values, self._terms = {value for line in shown for value in values_in(line.text)}, set[str]()
+        self._shown_values = {value for line in shown for value in _values_in(line.text)}
+        self._shown_terms = set[str]()
 
     def of(self, excerpt: Excerpt) -> float:
         line, position = excerpt.line, excerpt.line.position
         # Sorted, since a set's order would change the sum from run to run.
-        values = sum(self._weight(value) for value in sorted(values_in(line.text) - self._values))
-        freshness = AGELESS + (0.5 ** ((self._newest - position) / HALF_LIFE) if position else 2)
+        values = sum(self._weight(value) for value in sorted(_values_in(line.text) - self._shown_values))
+        freshness = AGELESS + (0.5 ** ((self._newest - position) / HALF_LIFE) if position else OPENING_FRESHNESS)
         crowd = (1 + len(self._by_message[position])) ** CROWDING
         terms = _terms_in(line.text) if excerpt.worth else frozenset()
-        news = len(terms - self._terms) / max(len(terms), 1)
-        statement = STATEMENT_WEIGHT * min(excerpt.worth, 1) * news**0.5
+        novelty = len(terms - self._shown_terms) / max(len(terms), 1)
+        statement = STATEMENT_WEIGHT * min(excerpt.worth, 1) * novelty**0.5
         return float(values * freshness / crowd + statement)
 
     def cover(self, excerpt: Excerpt) -> None:
-        self._values |= values_in(excerpt.line.text) | values_in(excerpt.line.call)
+        self._shown_values |= _values_in(excerpt.line.text) | _values_in(excerpt.line.call)
         if excerpt.worth:
-            self._terms |= _terms_in(excerpt.line.text)
+            self._shown_terms |= _terms_in(excerpt.line.text)
 
     def _weight(self, value: str) -> float:
         return float(self._mentions[value] ** 0.5) * (1 if any(map(str.isalpha, value)) else FIGURE_WEIGHT)
@@ -152,9 +158,9 @@ def fitting_excerpts(
 ) -> tuple[Excerpt, ...]:
     """The best excerpts whose digest takes this share of the room at most, and fits the budget before the tail."""
     excerpts, shown = list(excerpts), [*lines_of(tail), *(excerpt.line for excerpt in pinned)]
-    empty = Excerpt(Line("", "", frozenset()))
+    empty = Excerpt(Line("", "", frozenset()))  # so that the digest's header is counted
     tokens = min(int(share * host.room), host.budget - host.size((*digest([*pinned, empty]), *tail)))
-    while True:
+    while True:  # excerpts are counted one by one, so together they may take a little more
         chosen = best_excerpts(excerpts, tokens, shown, host) if tokens > 0 else ()
         excess = host.size((*digest([*pinned, *chosen]), *tail)) - host.budget
         if excess <= 0 or not chosen:

@@ -26,18 +26,19 @@ def is_wordy(line: Line) -> bool:
 
 
 def lasting(embedder: str, vector: bytes) -> Lasting:
-    centre, weights, shares = _fitted(embedder)
-    return Lasting(*((np.frombuffer(vector, np.float32) - centre) @ weights + shares).tolist())
+    centre, weights, base_rates = _regression(embedder)
+    return Lasting(*((np.frombuffer(vector, np.float32) - centre) @ weights + base_rates).tolist())
 
 
 @cache
-def _fitted(embedder: str) -> tuple[Any, Any, Any]:
+def _regression(embedder: str) -> tuple[Any, Any, Any]:
     """A ridge regression from the examples' vectors to their kinds."""
     examples = tomllib.loads((files("strategies.toolkit") / "lasting.toml").read_text(encoding="utf-8"))
     labelled = [(kind, text) for kind, texts in examples.items() for text in texts.splitlines()]
     vectors = np.array([np.frombuffer(embed(embedder, text), np.float32) for _, text in labelled], np.float64)
     kinds = np.array([[kind == field for field in Lasting._fields] for kind, _ in labelled], np.float64)
-    centred = vectors - vectors.mean(axis=0)
-    penalty = centred.var(axis=0).sum() * np.eye(len(labelled))  # in proportion, since embedders differ in their spread
-    weights = centred.T @ np.linalg.solve(centred @ centred.T + penalty, kinds - kinds.mean(axis=0))
-    return vectors.mean(axis=0), weights, kinds.mean(axis=0)
+    centre, base_rates = vectors.mean(axis=0), kinds.mean(axis=0)
+    centred = vectors - centre
+    penalty = centred.var(axis=0).sum() * np.eye(len(labelled))  # scaled to the spread, which differs by embedder
+    weights = centred.T @ np.linalg.solve(centred @ centred.T + penalty, kinds - base_rates)
+    return centre, weights, base_rates
