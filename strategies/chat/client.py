@@ -21,6 +21,7 @@ from strategies.core.protocol import Call, Completion, WindowOverflowError
 from strategies.toolkit.prompting import clip
 
 CHOICE_WRAPPING = 24  # tokens for the JSON around a choice, and the escapes inside it
+_OPENAI_FIELDS = "model messages tools max_tokens max_completion_tokens temperature response_format".split()
 _REFUSALS = {
     TOO_LONG: r"context[ _](length|size|window)|too long|max_model_len",
     FILTERED: r"content[ _](filter|policy|management)|invalid_prompt|usage policy|moderation",
@@ -127,8 +128,10 @@ def _refused_field(error: Exception, sent: set[str]) -> str | None:
 def _chosen(text: str, choices: tuple[str, ...], among_other_words: bool) -> str | None:
     with suppress(ValueError, KeyError, TypeError):
         text = str(json.loads(text)["choice"])
-    if text.strip() in choices or not among_other_words:
-        return text.strip() if text.strip() in choices else None
+    if text.strip() in choices:
+        return text.strip()
+    if not among_other_words:
+        return None
     named = [(m.start(), -len(c), c) for c in choices if (m := re.search(rf"(?i)(?<!\w){re.escape(c)}(?!\w)", text))]
     return min(named)[2] if named else None
 
@@ -154,17 +157,8 @@ class Client:
         return response.as_completion()
 
     async def _send(self, body: dict[str, Any]) -> Payload:
-        standard = {
-            "model",
-            "messages",
-            "tools",
-            "max_tokens",
-            "max_completion_tokens",
-            "temperature",
-            "response_format",
-        }
-        arguments = {name: value for name, value in body.items() if name in standard}
-        if others := {name: value for name, value in body.items() if name not in standard}:
+        arguments = {name: value for name, value in body.items() if name in _OPENAI_FIELDS}
+        if others := {name: value for name, value in body.items() if name not in _OPENAI_FIELDS}:
             arguments["extra_body"] = others
         reply = await _result(self.client.chat.completions.create(**arguments))
         try:

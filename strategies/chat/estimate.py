@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from strategies.chat.rendering import Chat, reasoning_of
+from strategies.chat.rendering import Chat, thought_in
 from strategies.core.messages import Message, latest_request
 
 
@@ -17,7 +17,7 @@ class Estimator:
 
     def count(self, messages: Sequence[Message], tools: str = "") -> int:
         # Servers drop the reasoning of earlier turns, but read that of the current tool loop.
-        reasoning = [reasoning_of(m.to_dict()) for m in messages[latest_request(messages) :] if m.extra]
+        reasoning = [thought_in(m.to_dict()) for m in messages[latest_request(messages) :] if m.extra]
         return math.ceil(sum(map(len, [tools, *reasoning, *(m.text for m in messages)])) / self.chars_per_token)
 
     def count_text(self, text: str) -> int:

@@ -85,10 +85,9 @@ class Payload(_Fields):
         choice, message, usage = self.choices[0], self.choices[0].message, self.usage
         filtered = choice.finish_reason in ("content_filter", "refusal") or bool(message.refusal)
         calls = (ToolCall(c.id or "", c.function.name, as_text(c.function.arguments)) for c in message.tool_calls or ())
+        text = choice.text or message.content or ""
         return Response(
-            text=""
-            if filtered
-            else choice.text or message.content or "",  # what a filter let through may be half a value
+            text="" if filtered else text,  # what a filter let through may be half a value
             output_tokens=usage.output_tokens if usage else 0,
             cut_off=choice.finish_reason == "length",
             tool_calls=() if filtered else tuple(calls),

@@ -56,7 +56,7 @@ class Renderer:
         if len(message) == len(passed):
             return passed
         passed |= {key: message[key] for key in ("name", "tool_call_id") if key in message}
-        if reasoning := reasoning_of(message):
+        if reasoning := thought_in(message):
             passed |= dict.fromkeys(REASONING_FIELDS, reasoning)
         if "tool_calls" in message:
             passed["tool_calls"] = [
@@ -133,7 +133,7 @@ def takes_schemas(renderer: Renderer, tools: str) -> bool:
     return True
 
 
-def reasoning_of(message: Fields) -> str:
+def thought_in(message: Fields) -> str:
     return next((message[key] for key in REASONING_FIELDS if isinstance(message.get(key), str)), "")
 
 

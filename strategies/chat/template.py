@@ -16,10 +16,10 @@ from strategies.chat.rendering import (
     Chat,
     InvalidContextError,
     abilities_of,
-    reasoning_of,
     renderer_for,
     takes_schemas,
     text_part,
+    thought_in,
 )
 from strategies.core.messages import Fields, Message, ToolCall, as_object, as_text
 from strategies.core.quoting import result_as_text
@@ -123,7 +123,7 @@ class ChatTemplate:
     def _renders_calls(self, message: Message) -> bool:
         if not self.can.tools or (len(message.tool_calls) > 1 and not self.can.parallel_calls):
             return False
-        if message.content and message.extra and reasoning_of(message.to_dict()):
+        if message.content and message.extra and thought_in(message.to_dict()):
             return self.can.text_and_reasoning_with_calls
         return self.can.text_with_calls or not message.content
 
