@@ -24,11 +24,12 @@ from strategies.toolkit.prompting import (
 )
 from strategies.toolkit.replies import is_refusal
 from strategies.toolkit.retrieval import bm25_scores, passage_of, terms_of
-from strategies.toolkit.trimming import most_that_fit, split
+from strategies.toolkit.trimming import most_that_fit, shortest_tail, without
 
 INDEX_HEADER = "Subjects in the earlier part of this conversation (an index, not the user's own words):"
 FAN_OUT = 4  # the most lines of the index that merge into one
 MOST_LEVELS = 10  # the most choices that one fetch makes on its way down the index
+HEADER_TOKENS, MOST_FOR_RECORDS = 32, 0.4  # what a fetched record adds to itself; their share of the room, at most
 NO_SUBJECT = "none"
 
 _PARAMETERS = {"type": "object", "properties": {"subject": {"type": "string", "description": "As listed"}}}
@@ -94,17 +95,16 @@ class Hierarchical:
             return state
         room = host.room
         record = int(self.record_share * host.window)
-        for_records = min(self.max_fetches * (record + 32), 0.4 * room)
+        for_records = min(self.max_fetches * (record + HEADER_TOKENS), MOST_FOR_RECORDS * room)
         while _size(state, host) > host.budget - for_records:
-            older, _ = split(state.tail, lambda kept: False)
+            older = without(state.tail, shortest_tail(state.tail))
             if not older:
                 break
             segment = _first_turns(older, record, host)
             topics = state.topics + await self._topics(lines_of(segment), record, host)
             topics = await self._condensed(topics, self.index_share * room, host)
-            evicted = set(map(id, segment))
             index = Note("index", _listing(topics), sources_of(topics))
-            state = Indexed(topics, index, tuple(m for m in state.tail if id(m) not in evicted))
+            state = Indexed(topics, index, without(state.tail, segment))
         if state is not before:
             host.record("compaction")
         return state
@@ -163,7 +163,7 @@ class Hierarchical:
         return topics
 
     async def _subjects(self, lines: Sequence[Line], host: Host) -> tuple[str, ...]:
-        length = min(8 + host.window // 48, 96)
+        length = min(8 + host.window // 48, 96)  # a few words for each exchange of a record
 
         def call(piece: Sequence[Line]) -> Call:
             """With the exchanges numbered, a small model passes over fewer of them."""

@@ -5,7 +5,7 @@ from strategies.core.log import Log
 from strategies.core.messages import Message, Messages, sources_of
 from strategies.core.protocol import Host, check_shares
 from strategies.toolkit.embedding import EMBEDDER, in_embedding_thread
-from strategies.toolkit.excerpts import Excerpt, digest, excerpts_of, fitting_excerpts
+from strategies.toolkit.excerpts import Excerpt, digest, excerpts_of, first_that_fit, fitting_excerpts
 from strategies.toolkit.lasting import is_wordy, lasting
 from strategies.toolkit.prompting import Line, lines_of
 from strategies.toolkit.relevance import LEAST_NEED, Search
@@ -65,9 +65,9 @@ class Hybrid:
         return state if message.role == "assistant" else await self._prepared(state, host)
 
     async def build(self, state: Remembered, host: Host) -> Messages:
-        if not state.fired:
-            return (host.system, *state.tail)
-        return (searched(host.system), *(state.sent or (await self._prepared(state, host)).sent))
+        if not state.sent or host.size(state.sent) > host.budget:  # a restored state may have had another budget
+            state = await self._prepared(state, host)
+        return (searched(host.system), *state.sent) if state.fired else (host.system, *state.tail)
 
     async def _prepared(self, state: Remembered, host: Host) -> Remembered:
         """The state with this turn's context in `sent`. The last one is cached, so it stays while it serves."""
@@ -131,12 +131,7 @@ def _unread_with_call(state: Remembered) -> Messages:
 def _surest(instructions: tuple[Excerpt, ...], host: Host) -> tuple[Excerpt, ...]:
     """The best-scoring instructions that fit their share of the room. Of two with the same words, the newer stays."""
     distinct = {each.line.text: each for each in instructions}.values()
-    left, kept = PINNED_SHARE * host.room, []
-    for each in sorted(distinct, key=lambda each: -each.worth):
-        if (tokens := host.count_text(f"{each.line}\n")) <= left:
-            left -= tokens
-            kept.append(each)
-    return tuple(kept)
+    return tuple(first_that_fit(sorted(distinct, key=lambda each: -each.worth), PINNED_SHARE * host.room, host))
 
 
 def _pinned(state: Remembered) -> list[Excerpt]:

@@ -17,7 +17,7 @@ from strategies.toolkit.replies import usable_text
 from strategies.toolkit.trimming import cut_back, drop_to_fit, without
 
 CHATTER = 0.25  # a statement that scores no more than this is kept only for its values
-IMPORTANT = 0.5  # a statement that scores above this goes to the overflow strategy rather than being lost
+IMPORTANT = 0.5  # a statement that scores this much goes to the overflow strategy rather than being lost
 SHORT_RESULT = 0.5  # the score of a tool result that is short enough to stay whole
 REPLY_WEIGHT = 0.4  # of a reply, against the same words from the user
 VERDICTS = ("keep", "compress", "drop")
@@ -149,7 +149,8 @@ class Selective:
                 host.record("refused")
             if choice != "drop":
                 kept = await self._compress(piece[0], host) if choice == "compress" else piece[0]
-                excerpts.append(Excerpt(kept, worth=1, number=len(excerpts)))
+                # Numbered as if apart, or two pieces would be joined without a space.
+                excerpts.append(Excerpt(kept, worth=1, number=2 * len(excerpts)))
         return excerpts
 
     async def _compress(self, line: Line, host: Host) -> Line:
@@ -171,7 +172,7 @@ class Selective:
 def _important_left_out(kept: tuple[Excerpt, ...], pool: list[Excerpt], tail: Messages, host: Host) -> list[Excerpt]:
     """The important excerpts that were left out for want of room, and not because they say nothing new."""
     left_out = set(best_excerpts(pool, sys.maxsize, lines_of(tail), host)) - set(kept)
-    return [each for each in pool if each.worth > IMPORTANT and each in left_out]
+    return [each for each in pool if each.worth >= IMPORTANT and each in left_out]
 
 
 def _small_digests(excerpts: list[Excerpt], host: Host) -> Messages:

@@ -8,7 +8,7 @@ from typing import Literal
 from strategies.core.messages import Message, Messages, Note, sources_of
 from strategies.core.protocol import Call, Completion, Host, WindowOverflowError, check_shares
 from strategies.toolkit import notes
-from strategies.toolkit.excerpts import Excerpt, digest
+from strategies.toolkit.excerpts import Excerpt, digest, first_that_fit
 from strategies.toolkit.prompting import (
     Line,
     aside,
@@ -103,9 +103,8 @@ class Summarization:
         return await self._compact(state, host, urgent=True)
 
     async def _compact(self, state: Summarized, host: Host, urgent: bool = False) -> Summarized:
-        overhead, size = host.overhead, _size(state, host)
-        room = host.budget - overhead
-        tail_limit = 0 if urgent else overhead + self.tail_share * room
+        room, size = host.room, _size(state, host)
+        tail_limit = 0 if urgent else host.limit(self.tail_share)
         older, tail = split(state.tail, lambda kept: host.size(kept) <= tail_limit)
         gain = size - _size(replace(state, tail=tail), host)
         # While the context still fits, a call that frees little isn't worth making.
@@ -137,7 +136,7 @@ class Summarization:
             older = tuple(replace(message, tool_calls=()) for message in older if message.role != "tool")
         lines = lines_of(older, numbered=self.cite_sources)
         while lines:
-            call = partial(self._rewriting, summary.text, agent) if rewrite else self._appending
+            call = partial(self._rewriting, previous=summary.text, agent=agent) if rewrite else self._appending
             reply, piece, lines = await ask_about(lines, partial(call, limit=limit, host=host), host)
             if reply is None or (text := self._cleaned(reply, host)) is None:
                 return None
@@ -183,12 +182,14 @@ class Summarization:
 
     def _appending(self, piece: Sequence[Line], limit: int, host: Host) -> Call:
         if self.prompt != "summary" or self.cite_sources:
-            return self._rewriting("", False, piece, limit, host)
+            return self._rewriting(piece, limit, host)
         text, exchanges = notes.in_exchanges(piece)
         length = max(host.count_text(text) // 3, LEAST_TOKENS * exchanges)
-        return self._call(min(length, limit), transcript=text, exchanges=exchanges)
+        return self._call(min(length, limit), messages_text=text, exchanges=exchanges)
 
-    def _rewriting(self, previous: str, agent: bool, piece: Sequence[Line], limit: int, host: Host) -> Call:
+    def _rewriting(
+        self, piece: Sequence[Line], limit: int, host: Host, previous: str = "", agent: bool = False
+    ) -> Call:
         text = transcript(piece)
         length = host.count_text(previous) + max(host.count_text(text) // 3, LEAST_TOKENS)
         return self._call(limit if self.structured or agent else min(length, limit), previous, text, agent=agent)
@@ -197,7 +198,7 @@ class Summarization:
         self,
         length: int,
         previous: str = "",
-        transcript: str = "",
+        messages_text: str = "",
         exchanges: int = 0,
         agent: bool = False,
         inline: bool = False,
@@ -205,7 +206,7 @@ class Summarization:
         messages = prompt(
             self.prompt,
             previous=previous,
-            transcript=transcript,
+            transcript=messages_text,
             objectives=self.objectives,
             must_include=self.must_include,
             words=int(length * WORDS_PER_TOKEN),
@@ -218,7 +219,7 @@ class Summarization:
         if self.structured:
             return Call("summary", messages, length, schema=notes.json_schema(self.must_include, length))
         pattern = notes.line_per_exchange(exchanges, self.line_start) if exchanges else notes.bullets(self.line_start)
-        pattern = notes.HANDOVER if agent else pattern
+        pattern = notes.AGENT_NOTES if agent else pattern
         return Call("summary", messages, length, pattern=pattern if self.prompt == "summary" else "")
 
     def _cleaned(self, reply: Completion, host: Host) -> str | None:
@@ -236,15 +237,9 @@ class Summarization:
 
 
 def _newest_requests(said: tuple[Excerpt, ...], older: Messages, tokens: float, host: Host) -> tuple[Excerpt, ...]:
-    """As many of the user's messages as fit, from the newest back. One that is too long is passed over."""
-    kept = []
-    for each in reversed(
-        [*said, *(Excerpt(line) for line in lines_of(older) if line.label == "User")] if tokens else []
-    ):
-        if (size := host.count_text(f"{each.line}\n")) <= tokens:
-            tokens -= size
-            kept.append(each)
-    return tuple(reversed(kept))
+    """As many of the user's messages as fit, from the newest back."""
+    requests = [*said, *(Excerpt(line) for line in lines_of(older) if line.label == "User")] if tokens else []
+    return tuple(reversed(first_that_fit(reversed(requests), tokens, host)))
 
 
 def _after_summary(state: Summarized, host: Host) -> Messages:

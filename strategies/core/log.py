@@ -34,6 +34,8 @@ class Log(Generic[Item]):
     def __getitem__(self, index: int | slice) -> Item | list[Item]:
         if isinstance(index, slice):
             start, stop, step = index.indices(len(self))
+            if step < 0:
+                return list(self)[index]
             first = start // PAGE
             items = reduce(iadd, (*self.full_pages, self.last_page)[first : stop // PAGE + 1], list[Item]())
             return items[start - first * PAGE : max(stop - first * PAGE, 0) : step]

@@ -166,3 +166,13 @@ def fitting_excerpts(
         if excess <= 0 or not chosen:
             return chosen
         excerpts, tokens = list(chosen), tokens - excess
+
+
+def first_that_fit(excerpts: Iterable[Excerpt], tokens: float, host: Host) -> list[Excerpt]:
+    """As many as fit, in the order given. One that is too long is passed over."""
+    kept = []
+    for excerpt in excerpts:
+        if (size := host.count_text(f"{excerpt.line}\n")) <= tokens:
+            tokens -= size
+            kept.append(excerpt)
+    return kept

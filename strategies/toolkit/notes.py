@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from strategies.core.messages import Messages
 from strategies.toolkit.prompting import Line
 
-HANDOVER = "\\n".join(f"{heading}: [^\\n]+" for heading in ("Goal", "Decisions", "Files", "Next step")) + "\\n?"
+AGENT_NOTES = "\\n".join(f"{heading}: [^\\n]+" for heading in ("Goal", "Decisions", "Files", "Next step")) + "\\n?"
 NOTE_CHARS = 100  # so that one long note can't take the tokens of those after it
 _STOPPED_SHORT = re.compile(rf"(?m)^(\[\d+\] )(.{{{NOTE_CHARS}}})$")
 _EXCHANGE_NUMBER = re.compile(r"^\[\d+\][ -]*")

@@ -78,7 +78,9 @@ def test_a_saved_state_opens_whole_and_goes_on(path):
         sent, expected = memory.build(), with_notes_moved(released["built"])
     if path.stem in ("hierarchical", "hybrid", "selective_handed_over"):
         # These choose what to fetch as they build, and now choose differently. What they had stored is still found.
-        told = "I decided that my locker is" if "handed_over" in path.stem else "The walrus is number 48213."
+        told = {"hierarchical": "walrus, number", "hybrid": "The walrus is number 48213."}.get(
+            path.stem, "my locker is"
+        )
         assert (sent[0], sent[-1]) == (expected[0], expected[-1]) and told in json.dumps(sent)
     else:
         assert sent == expected

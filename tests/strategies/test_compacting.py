@@ -252,11 +252,14 @@ def test_selective_keeps_decisions_and_outcomes_and_drops_chatter(decision):
     assert decision in text and "ZK4471" in text and "haha" not in text and "Glad" not in text
 
 
-def test_selective_hands_over_only_when_something_important_would_go():
+@pytest.mark.parametrize("judge", ["embedding", "heuristics"])
+def test_selective_hands_over_only_when_something_important_would_go(judge):
     facts = [text for n in range(10_000, 10_060) for text in (f"I decided that my locker is {n}.", "Fine.")]
-    stage = selected(Selective(Summarization()), history(*facts, "and?"), note_numbers)
+    stage = selected(Selective(Summarization(), judge), history(*facts, "and?"), note_numbers)
     assert "10000" in stage.build()[1].content and stage.events["hand_over"] == 1
-    assert not selected(Selective(Summarization()), history(*facts[:2], *chatter(2) * 15, "and?")).events["hand_over"]
+    assert not selected(Selective(Summarization(), judge), history(*facts[:2], *chatter(2) * 15, "and?")).events[
+        "hand_over"
+    ]
 
 
 def test_the_model_can_be_the_judge():
@@ -269,3 +272,9 @@ def test_the_model_can_be_the_judge():
     stage = Stage(Selective(SlidingWindow(64), judge="model"), model=judge)
     digest = stage.observe(history("an otter", "zebra " * 40, *chatter(30), "and?")).build()[1].notes[0]
     assert digest.text == "User: an otter\nAssistant: Short zebra."
+
+
+def test_the_pieces_of_a_long_message_stay_apart():
+    stage = Stage(Selective(judge="model"), model=lambda call: "compress" if call.choices else "4471")
+    stage.observe(history(" ".join(map(str, range(10_000, 10_200))), "Fine.", "and?"))
+    assert len(stage.calls) > 4 and "4471" in text_of(stage.build()) and "44714471" not in text_of(stage.build())

@@ -150,3 +150,9 @@ def test_embedding_is_paid_for_in_the_latency_pass(bench, reader, monkeypatch):
     run = bench("strategy=hybrid", "dataset.limit=1", "latency.turns=3")
     assert len(timed) >= 2 * len(run.latency) >= 6 and run.summary.loc["hybrid", "retention"] > 0.9
     assert re.fullmatch("[0-9a-f]{40}", run.manifest["cells"][0]["embedder_revision"])
+
+
+def test_hybrid_fits_a_budget_smaller_than_the_one_that_its_state_was_made_for():
+    stage = Stage(Hybrid(), 1024).observe(history(*chatter(60), "and?"))
+    stage.host = replace(stage.host, window=300)
+    assert stage.host.count(stage.build()) <= stage.host.budget
