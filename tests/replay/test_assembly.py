@@ -132,7 +132,7 @@ def test_a_log_slices_as_a_list_does(size, start, stop):
     log = Log()
     for item in range(size):
         log = log.plus(item)
-    assert log[start:stop] == list(range(size))[start:stop]
+    assert all(log[start:stop:step] == list(range(size))[start:stop:step] for step in (None, 2, -1))
 
 
 def test_progress_follows_the_work_that_is_left():
