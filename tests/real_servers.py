@@ -77,7 +77,8 @@ def check_server(bench, url):
     )
     outputs = run.calls[~run.calls["cut_off"]].groupby("purpose")["output"]
     assert outputs.get_group("fetch").str.fullmatch(r'fetch\(".+"\)').all()
-    assert run.calls.loc[run.calls["purpose"] == "summary", "output"].str.startswith("- The").agg(["all", "any"]).all()
+    summaries = run.calls.loc[run.calls["purpose"] == "summary", "output"]
+    assert len(summaries) and summaries.str.match(r"(\[1\]|-) ").all() and summaries.str.contains(r"\n\[2\] ").any()
     assert run.summary.loc["oracle", "recall"] >= 0.5 and len(run.latency) == 2
     chat = bench(*common, "dataset.facts=6", "strategy=oracle", "engine.api=chat")
     assert chat.summary.loc["oracle", "recall"] >= 0.5
@@ -101,7 +102,14 @@ def _check_as_a_hosted_model(bench, url, settings):
 def _check_application(url):
     client = openai.OpenAI(base_url=url, api_key="none")
     model = client.models.list().data[0].id
-    memory = Memory(Summarization(), chat_tokenizer(), window=512, buffer_tokens=64, client=client, model=model)
+    memory = Memory(
+        Summarization(threshold=0.7, line_start="The"),
+        chat_tokenizer(),
+        window=512,
+        buffer_tokens=64,
+        client=client,
+        model=model,
+    )
     for message in history("My walrus is called Ebbe.", "Fine.", *chatter(9), "What is my walrus called?"):
         memory.add(message.to_dict())
     messages = memory.build()

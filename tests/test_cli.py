@@ -72,9 +72,7 @@ def test_a_bad_setting_gets_one_line_before_any_weights_load(overrides, reason, 
 
 @pytest.mark.parametrize("preset", sorted(path.stem for path in (ROOT / "conf/experiment").glob("*.yaml")))
 def test_presets_compose(preset):
-    for job in compose_cells(
-        [f"experiment={preset}", "dataset=locomo", *(["strategy=count"] if "study" in preset else [])]
-    ):
+    for job in compose_cells([f"experiment={preset}", "strategy=count" if "study" in preset else "dataset=locomo"]):
         assert instantiate(job.config.dataset.model_extra, "dataset") and instantiate(
             job.config.strategy | ({"window_length": 3} if job.strategy == "count_fit" else {}), "strategy"
         )

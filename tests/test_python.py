@@ -28,7 +28,7 @@ def in_a_folder_of_its_own(tmp_path, monkeypatch):
 
 
 def test_objects_and_names_give_the_command_lines_records():
-    ours = evaluate([BM25(), "sliding", Selective(SlidingWindow(64))], dataset=SMALL, out="python", **QUICK)
+    ours = evaluate([BM25(), "sliding", Selective()], dataset=SMALL, out="python", **QUICK)
     command = (
         f"run strategy=bm25,sliding,selective engine=none model={MODEL} window=512 dataset.limit=2 dataset.tokens=1200"
     )

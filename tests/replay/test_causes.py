@@ -23,7 +23,7 @@ CASES = {
     "overflow": ("strategy=noop", {}, "none"),
     "in the prompt but misread": ("strategy=full", {}, "none"),
     "dropped by the filter": ("strategy=selective", {"fact": "what a walrus?"}, "none"),
-    "compressed by the filter": ("strategy=selective", {"fact": "We chose the Oslo zoo. what a walrus?"}, "none"),
+    "compressed by the filter": ("strategy=selective", {"fact": "We chose ZK4471. " + "what a walrus? " * 30}, "none"),
     "never shown to the summarizer": (
         "strategy=summarization strategy.include_tools=false",
         {"between": [("48213",)]},
@@ -51,7 +51,8 @@ def test_cause(cause, bench, reader, labelled):
 
 
 def test_what_the_filter_kept_can_still_be_evicted_after_the_hand_over(bench, labelled):
-    probes = bench("engine=none", "strategy=selective", *labelled("I chose my walrus, 48213.", LOCKERS * 2)).probes
+    cell = ["engine=none", "strategy=selective", "strategy@strategy.overflow=sliding"]
+    probes = bench(*cell, *labelled("I chose my walrus, 48213.", LOCKERS * 2)).probes
     assert list(probes["cause"]) == ["evicted"]
 
 
@@ -77,7 +78,8 @@ def test_the_summary_that_left_a_fact_out_is_named(bench, reader):
         return "\n".join(f"- The value {value}" for value in re.findall(r"(?:[A-Z]{2}-)?\d{5}", new)) or "- The end"
 
     reader.rule = forgetful
-    run = bench("strategy=summarization", "strategy.fold=rewrite", "dataset.limit=4", "dataset.kinds=[number]")
+    one_call_each = ["strategy.fold=rewrite", "strategy.threshold=0.6"]
+    run = bench("strategy=summarization", *one_call_each, "dataset.limit=4", "dataset.kinds=[number]")
     missed = run.probes[run.probes["retained"].eq(False)]
     assert len(missed) >= 2
     for probe in missed.itertuples():

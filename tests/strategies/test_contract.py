@@ -80,8 +80,9 @@ def filtered(call):
 MODELS = [helpful, rambling, silent, refusing, filtered]
 
 
-CASES = [(name, template) for name in STRATEGIES for template in TEMPLATES]
-CASES += [(name, "gemma3") for name in OPTIONS]
+VARIANTS = [name for name in STRATEGIES if name.startswith("summary_")]  # of summarization, so one template will do
+CASES = [(name, template) for name in STRATEGIES if name not in VARIANTS for template in TEMPLATES]
+CASES += [(name, "gemma3") for name in OPTIONS + VARIANTS]
 
 
 @pytest.mark.parametrize(("name", "template"), CASES)
