@@ -3,14 +3,12 @@
 import asyncio
 from collections.abc import Coroutine
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeVar
+from typing import Any
 
 from strategies.memory import in_event_loop
 
-Result = TypeVar("Result")
 
-
-def run_to_end(work: Coroutine[Any, Any, Result]) -> Result:
+def run_to_end[Result](work: Coroutine[Any, Any, Result]) -> Result:
     if not in_event_loop():
         return asyncio.run(work)
     loop = asyncio.new_event_loop()

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Literal
 
 from strategies.core.messages import Message, Messages, Note, latest_request, sources_of
-from strategies.core.protocol import Call, Host, check_shares
+from strategies.core.protocol import Call, Host, check_choices, check_shares
 from strategies.toolkit.notes import in_exchanges
 from strategies.toolkit.prompting import (
     QUOTE_HEADER,
@@ -44,7 +44,7 @@ class Topic:
     subjects: tuple[str, ...]
     sources: frozenset[int]
     record: str = ""
-    children: tuple["Topic", ...] = ()
+    children: tuple[Topic, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -81,6 +81,7 @@ class Hierarchical:
 
     def __post_init__(self) -> None:
         check_shares(record_share=self.record_share, index_share=self.index_share)
+        check_choices(self)
         if self.max_fetches < 0:
             raise ValueError(f"max_fetches must not be negative, not {self.max_fetches}")
         check_template(self.index_prompt, "transcript")

@@ -5,14 +5,14 @@ import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, ClassVar, Generic
+from typing import Any, ClassVar
 
 from strategies.chat.client import Client
 from strategies.chat.estimate import Estimator
 from strategies.chat.tokens import ChatTokenizer
 from strategies.core.messages import Message, Messages
 from strategies.core.plain import ChatMessage, PlainStrategy, lift
-from strategies.core.protocol import Event, Host, Recovering, State, Strategy, WindowOverflowError, state_type
+from strategies.core.protocol import Event, Host, Recovering, Strategy, WindowOverflowError, state_type
 from strategies.toolkit.results import paired, sendable
 
 # Each format has only added fields, with defaults, so the earlier ones are read as they stand.
@@ -20,7 +20,7 @@ SAVED_FORMAT, READABLE_FORMATS = 3, (1, 2, 3)
 
 
 @dataclass(frozen=True)
-class _Saved(Generic[State]):
+class _Saved[State]:
     __pydantic_config__: ClassVar = {"ser_json_bytes": "base64", "val_json_bytes": "base64"}
 
     format: int

@@ -3,11 +3,11 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Generic, Literal
+from typing import Any, Literal
 
 from strategies.core.messages import Message, Messages, sources_of
 from strategies.core.plain import lift
-from strategies.core.protocol import Call, Host, State, Strategy, check_shares, state_type
+from strategies.core.protocol import Call, Host, Strategy, check_choices, check_shares, state_type
 from strategies.noop import Noop
 from strategies.toolkit.embedding import EMBEDDER, in_embedding_thread
 from strategies.toolkit.excerpts import Excerpt, best_excerpts, digest, excerpts_of, fitting_excerpts
@@ -25,9 +25,9 @@ _ONLY_A_QUESTION = re.compile(r"[^.!。！]*[?？]\s*")
 
 
 @dataclass(frozen=True)
-class Filtered(Generic[State]):
+class Filtered[State]:
     kept: tuple[Excerpt, ...] = ()
-    digest: Messages = ()  # `kept`, as it is sent
+    digest: Messages = ()  # as much of `kept` as fits before the tail
     tail: Messages = ()
     fired: bool = False  # whether it has compacted yet; nothing reads it, but saved states hold it
     handed_over: tuple[State, ...] = ()  # empty until the hand-over, and then the overflow strategy's state
@@ -58,6 +58,8 @@ class Selective:
 
     def __post_init__(self) -> None:
         check_shares(keep_share=self.keep_share)
+        check_choices(self)
+        lift(self.overflow or Noop())  # refuses what isn't a strategy
         check_template(self.judge_prompt, "message")
         check_template(self.compress_prompt, "message")
 
@@ -86,10 +88,12 @@ class Selective:
         if older := without(state.tail, tail):
             host.record("compaction")
         pool = [*state.kept, *await self._judged(lines_of(older), host)]
-        kept = fitting_excerpts(pool, self.keep_share, tail, host)
+        # More is kept than a long tail leaves room to send, or one long message would wipe out all the rest.
+        kept = best_excerpts(pool, int(self.keep_share * host.room), lines_of(tail), host)
         lost = _important_left_out(kept, pool, tail, host) if self.overflow else []
-        host.discard(sources_of(older + state.digest) - sources_of(each.line for each in (*kept, *lost)))
-        state = replace(state, tail=tail, fired=True, kept=kept, digest=digest(kept))
+        host.discard(sources_of([*older, *(each.line for each in pool)]) - sources_of(e.line for e in (*kept, *lost)))
+        sent = digest(fitting_excerpts(kept, 1, tail, host))
+        state = replace(state, tail=tail, fired=True, kept=kept, digest=sent)
         if not (lost or state.handed_over):
             return state
         if not state.handed_over:
@@ -106,6 +110,8 @@ class Selective:
         return (host.system, *drop_to_fit([host.system], state.digest + state.tail, host))
 
     async def _pass_on(self, state: Filtered[Any], messages: Messages, host: Host) -> Any:
+        if not self.overflow:
+            raise ValueError("this state had been handed over: give Selective the overflow strategy that took it")
         (inner,) = state.handed_over
         for message in messages:
             inner = await self._overflow.observe(inner, message, host)

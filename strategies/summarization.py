@@ -6,7 +6,7 @@ from functools import partial
 from typing import Literal
 
 from strategies.core.messages import Message, Messages, Note, sources_of
-from strategies.core.protocol import Call, Completion, Host, WindowOverflowError, check_shares
+from strategies.core.protocol import Call, Completion, Host, WindowOverflowError, check_choices, check_shares
 from strategies.toolkit import notes
 from strategies.toolkit.excerpts import Excerpt, digest, first_that_fit
 from strategies.toolkit.prompting import (
@@ -79,7 +79,10 @@ class Summarization:
 
     def __post_init__(self) -> None:
         check_shares(threshold=self.threshold, summary_share=self.summary_share, tail_share=self.tail_share)
-        if not 0 <= self.user_share < self.threshold - self.tail_share:
+        check_choices(self)
+        if self.user_share < 0:
+            raise ValueError(f"user_share must not be negative, not {self.user_share}")
+        if self.tail_share + self.user_share >= self.threshold:
             raise ValueError("tail_share plus user_share must be below threshold, or every turn would compact")
         if self.structured and not self.must_include:
             raise ValueError("structured summaries take their fields from must_include, which is empty")
@@ -129,7 +132,8 @@ class Summarization:
         rewrite = self.fold == "rewrite" or self.structured or self.inline or agent
         if rewrite:  # a call then holds the summary twice, and must still have room for messages
             limit = min(limit, host.call_limit // 4)
-        if self.inline and (reply := await self._ask_inline(state, limit, agent, host)):
+        reply = await self._ask_inline(state, limit, agent, host) if self.inline else None
+        if reply and not notes.is_tool_call(reply.text):
             text = self._cleaned(reply, host)
             return Note("summary", text, summary.sources | sources_of(older)) if text else None
         if not self.include_tools:

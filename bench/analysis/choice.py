@@ -97,7 +97,7 @@ def why_too_tight(row: Any, options: ReportConfig) -> str:
     return ""
 
 
-def _best_value(costs: "pd.Series[float]") -> str:
+def _best_value(costs: pd.Series[float]) -> str:
     """Goes down from the top scorer. A cell displaces the choice so far only for a real saving."""
     best = costs.index[0]
     for name in costs.index[1:]:

@@ -11,7 +11,7 @@ from bench.analysis.results import Results
 from bench.plan.settings import ReportConfig
 
 
-def first_losses(probes: pd.DataFrame, turns: pd.DataFrame) -> "pd.Series[float]":
+def first_losses(probes: pd.DataFrame, turns: pd.DataFrame) -> pd.Series[float]:
     """For each of one cell's conversations, the first turn that lacked a value or couldn't be sent, or else NaN."""
     own = probes["turn"].notna()
     labelled = set(probes.loc[~own, "conversation"]) - set(probes.loc[own, "conversation"])  # their turns go unchecked
@@ -106,6 +106,6 @@ def _changes(results: Results) -> list[str]:
     return [sentence for sentence, used in ((joined, were_joined), (planted, settings["facts"])) if used]
 
 
-def _lengths(results: Results) -> "pd.Series[float]":
+def _lengths(results: Results) -> pd.Series[float]:
     """The window that each conversation needs, for a log that is as it was recorded. Otherwise it is empty."""
     return results.whole_tokens if is_as_recorded(results) else pd.Series(dtype=float)

@@ -49,12 +49,12 @@ class Results:
         return bool(self.probes["turn"].notna().any())
 
     @cached_property
-    def whole_tokens(self) -> "pd.Series[float]":
+    def whole_tokens(self) -> pd.Series[float]:
         """The window that each conversation would need to be held whole."""
         rows = pd.concat([table[["conversation", "whole_tokens"]] for table in (self.turns, self.probes)])
         return rows.groupby("conversation")["whole_tokens"].max().dropna()
 
-    def by_basis(self) -> list["Results"]:
+    def by_basis(self) -> list[Results]:
         """A sweep over datasets or seeds has parts that can't be compared with each other."""
         parts = []
         for basis in dict.fromkeys(cell.basis for cell in self.cells):

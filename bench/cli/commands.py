@@ -102,7 +102,7 @@ def _tune(options: argparse.Namespace) -> int:
     return _print_results(tune(overrides=options.settings))
 
 
-def _print_results(results: "Evaluation") -> int:
+def _print_results(results: Evaluation) -> int:
     from bench.report.terminal import print_findings
 
     print_findings(results.sections)

@@ -40,7 +40,7 @@ class Probe:
         """The position that gives the probe its age. Where every part is needed, the oldest is the first to go."""
         return (min if self.parts else max)(self.evidence, default=None)
 
-    def moved(self, by: int) -> "Probe":
+    def moved(self, by: int) -> Probe:
         return replace(self, evidence=tuple(position + by for position in self.evidence), after=self.after + by)
 
 

@@ -220,7 +220,7 @@ def _lengths_wanted(setups: list[Setup], engine: str) -> list[int]:
     return sorted({length for length in (*needed, *optional) if length >= shortest}, reverse=True)
 
 
-def _seen(future: "asyncio.Future[Any]") -> None:
+def _seen(future: asyncio.Future[Any]) -> None:
     """When a run stops, only its first error is news, so asyncio needn't log the others."""
     if not future.cancelled():
         future.exception()

@@ -53,7 +53,7 @@ class HostedCounter:
         stretches = [f"[tools]\n{tools}\n\n" if tools else "", *(f"[{m.role}]\n{m.text}\n\n" for m in shown)]
         sizes = [self._opening_size(tools), *map(self._size, shown)]
         chat = Estimator().chat(_with_distinct_call_ids(messages), tools)
-        return Prompt(stretches, list(map(_stand_in_tokens, stretches, sizes)), sum(sizes), chat)
+        return Prompt(stretches, list(map(_stand_in_tokens, stretches, sizes, strict=True)), sum(sizes), chat)
 
     def continued(self, prompt: Prompt, output: str) -> Prompt:
         reply = self.prompt([Message("assistant", output)])
@@ -131,7 +131,7 @@ def _sample_text(conversations: Sequence[Conversation], pieces: Callable[[str], 
     return "\n".join(whole[start : start + length] for start in range(0, step * excerpts, step)).strip()
 
 
-def _stand_in_tokens(text: str, size: int) -> "array[int]":
+def _stand_in_tokens(text: str, size: int) -> array[int]:
     """As many as the estimate, and equal only for equal texts, which is all that the model of a cache needs."""
     return array("i", [zlib.crc32(text.encode(errors="replace")) >> 1]) * size
 

@@ -32,7 +32,7 @@ def cache_folder() -> Path:
     return Path(os.environ.get("CTXBENCH_CACHE") or user_cache_path("ctxbench"))
 
 
-def open_store(persistent: bool) -> "Store":
+def open_store(persistent: bool) -> Store:
     return Store(cache_folder() / "responses.sqlite" if persistent else None)
 
 

@@ -100,7 +100,7 @@ class EngineConfig(Settings, extra="allow"):
         urls = self.arguments.get("url", [])
         return {"/".join(str(url).lower().split("/")[:3]) for url in (urls if isinstance(urls, list) else [urls])}
 
-    def beside(self, main: "EngineConfig") -> "EngineConfig":
+    def beside(self, main: EngineConfig) -> EngineConfig:
         """A second engine. Unless it names a key of its own, it gets one only if that can't be another server's."""
         if (
             not self.is_remote
@@ -111,7 +111,7 @@ class EngineConfig(Settings, extra="allow"):
         variable = main.arguments.get("api_key_variable") if main.is_remote else KEY_VARIABLE
         return self.model_copy(update={"api_key_variable": variable})
 
-    def for_another_model(self, name: str) -> "EngineConfig":
+    def for_another_model(self, name: str) -> EngineConfig:
         """A server's address and key suit any of its models. A local engine's options may suit only the first."""
         if not self.is_remote:
             return EngineConfig(name=self.name)

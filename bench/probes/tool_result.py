@@ -44,7 +44,7 @@ def derive_probes(conversation: Conversation, most: int, random: Random) -> tupl
 def _values(result: str) -> Iterator[tuple[str, str]]:
     try:
         parsed = json.loads(result, parse_float=str)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         parsed = result.strip()
     pending: list[tuple[str, Any]] = [("", parsed)]
     while pending:

@@ -75,7 +75,7 @@ def current_batches(path: Path, wanted: pa.Schema, where: pc.Expression | None) 
     for batch in stored.to_batches(columns=sorted(needed), filter=where, batch_readahead=1):
         columns = {name: batch[name] for name in needed}
         for name, (sources, make) in made.items():
-            values = map(make, *(batch[source].to_pylist() for source in sources))
+            values = map(make, *(batch[source].to_pylist() for source in sources), strict=True)
             columns[name] = pa.array(values, wanted.field(name).type)
         yield pa.RecordBatch.from_pydict(columns, wanted)
 

@@ -22,7 +22,7 @@ class Trail:
     discarded: tuple[frozenset[int], ...] = ()
     compactions: tuple[int, ...] = ()  # the position of the message that set each off
 
-    def after(self, account: Account, context: Messages, position: int) -> "Trail":
+    def after(self, account: Account, context: Messages, position: int) -> Trail:
         trail = self
         summary = next((note for message in context[:4] for note in message.notes if note.kind == "summary"), None)
         if summary and (self.latest is None or summary.sources is not self.latest.sources):

@@ -13,12 +13,12 @@ from dataclasses import dataclass
 from datetime import date
 from functools import lru_cache
 from itertools import chain, pairwise
-from typing import Any, Self, TypeAlias
+from typing import Any, Self
 
 from strategies.chat.template import Chat, ChatTemplate, any_of
 from strategies.core.messages import Message
 
-Tokens: TypeAlias = "array[int] | memoryview"
+type Tokens = array[int] | memoryview
 # Long stretches have a smaller cache of their own, since a strategy may write a new one on every turn.
 REMEMBERED_SHORT, REMEMBERED_LONG, LONG_CHARS = 32_768, 1024, 4000
 # A retrieving strategy quotes the same messages in ever new combinations, so its transcripts are split between lines.
@@ -129,8 +129,8 @@ class ChatTokenizer:
         is_parted = any(start == len(line) for _, (start, _) in words)
         return is_parted and self._encode_text(line) + self._encode_text(rest) == self._encode_text(line + rest)
 
-    def _encode(self, text: str) -> "array[int]":
+    def _encode(self, text: str) -> array[int]:
         return self._encode_short(text) if len(text) < LONG_CHARS else self._encode_long(text)
 
-    def _encode_text(self, text: str) -> "array[int]":
+    def _encode_text(self, text: str) -> array[int]:
         return array("i", self._backend.encode_batch_fast([text], add_special_tokens=False)[0].ids)

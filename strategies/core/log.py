@@ -5,18 +5,17 @@ from dataclasses import dataclass
 from functools import reduce
 from itertools import chain
 from operator import iadd
-from typing import Generic, TypeVar, overload
+from typing import overload
 
-Item = TypeVar("Item")
 PAGE = 128  # items; adding one copies only the last page, and earlier versions share the full ones
 
 
 @dataclass(frozen=True)
-class Log(Generic[Item]):
+class Log[Item]:
     full_pages: tuple[tuple[Item, ...], ...] = ()
     last_page: tuple[Item, ...] = ()
 
-    def plus(self, item: Item) -> "Log[Item]":
+    def plus(self, item: Item) -> Log[Item]:
         if len(self.last_page) < PAGE:
             return Log(self.full_pages, (*self.last_page, item))
         return Log((*self.full_pages, self.last_page), (item,))

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol, TypeVar, overload, runtime_checkable
+from typing import Any, Protocol, overload, runtime_checkable
 
 from strategies.core.log import Log
 from strategies.core.messages import Message, Messages
 from strategies.core.protocol import Host, Strategy
 
 ChatMessage = dict[str, Any]
-Method = TypeVar("Method", bound=Callable[..., Any])
 TokenCounter = Callable[[list[ChatMessage]], int]
 
 
@@ -27,7 +26,7 @@ class ReadsSequence(Protocol):
     def accepts_sequence(self) -> bool: ...
 
 
-def takes_messages(build_context: Method) -> Method:
+def takes_messages[Method: Callable[..., Any]](build_context: Method) -> Method:
     """Marks a method that only picks from its history and reads it through `role_of`, so that it needs no copies.
 
     The mark is on the method, so a subclass that overrides it gets dicts as usual.

@@ -2,12 +2,10 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, Protocol, TypeVar, get_type_hints, runtime_checkable
+from typing import Any, Literal, Protocol, get_args, get_origin, get_type_hints, runtime_checkable
 
 from strategies.core.messages import Message, Messages
 from strategies.toolkit.embedding import embed
-
-State = TypeVar("State")
 
 # Everything but "compaction" is a fallback: something that went less well than designed.
 Event = Literal[
@@ -98,7 +96,7 @@ class Host:
 
 
 @runtime_checkable
-class Strategy(Protocol[State]):
+class Strategy[State](Protocol):
     """Two steps over an immutable state, so that any state can be forked for free."""
 
     @property
@@ -115,7 +113,7 @@ class Strategy(Protocol[State]):
 
 
 @runtime_checkable
-class Recovering(Protocol[State]):
+class Recovering[State](Protocol):
     """A strategy that can try again when its context overflowed, though the host's estimate said that it fit."""
 
     async def recover(self, state: State, host: Host) -> State:
@@ -144,3 +142,10 @@ def check_shares(**shares: float) -> None:
     for name, share in shares.items():
         if not 0 < share <= 1:
             raise ValueError(f"{name} must be above 0 and at most 1, not {share}")
+
+
+def check_choices(strategy: object) -> None:
+    """Each option that is annotated as a Literal must be one of its values."""
+    for name, hint in get_type_hints(type(strategy)).items():
+        if get_origin(hint) is Literal and (given := getattr(strategy, name)) not in get_args(hint):
+            raise ValueError(f"{name} must be {' or '.join(get_args(hint))}, not {given!r}")

@@ -10,9 +10,8 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
-Result = TypeVar("Result")
 EMBEDDER = "ibm-granite/granite-embedding-107m-multilingual"
 MOST_TOKENS = 128
 
@@ -25,7 +24,7 @@ def embed(model: str, text: str) -> bytes:
     return bytes((vector / np.linalg.norm(vector)).tobytes())
 
 
-async def in_embedding_thread(work: Callable[[], Result]) -> Result:
+async def in_embedding_thread[Result](work: Callable[[], Result]) -> Result:
     """Keeps loading and running the model off the event loop. There is one thread, so it is loaded only once."""
     return await asyncio.get_running_loop().run_in_executor(_thread(os.getpid()), work)
 
@@ -66,7 +65,10 @@ def _converted(model: str) -> Path:
     if Path(model).is_dir():
         version = str([(file, file.stat().st_mtime_ns) for file in sorted(Path(model).resolve().iterdir())])
     else:
-        version = Path(hf_hub_download(model, "config.json")).parent.name  # the commit
+        try:
+            version = Path(hf_hub_download(model, "config.json")).parent.name  # the commit
+        except OSError as error:
+            raise ValueError(f"can't get the embedder {model}: {error}") from error
     folder = cached_assets_path("ctxbench", "embedders") / hashlib.sha256(version.encode()).hexdigest()[:16]
     with FileLock(folder.with_suffix(".lock")):
         if not folder.exists():

@@ -6,18 +6,18 @@ An excerpt gains by each value (an identifier, path or figure) that is not shown
 import heapq
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import groupby
 
 from strategies.core.messages import Messages, Note, sources_of
 from strategies.core.protocol import Host
+from strategies.toolkit.cutting import parts_of
 from strategies.toolkit.prompting import Line, aside, lines_of, transcript
 from strategies.toolkit.retrieval import terms_of
 
 HEADER = "For reference, excerpts of what was said earlier:"
-WHOLE_BYTES, PART_BYTES = 400, 120  # a text over WHOLE_BYTES is cut into parts of up to PART_BYTES
 FIGURE_WEIGHT = 0.5  # of a value without a letter, such as a price or a line number
 HALF_LIFE = 10  # in messages: a value's freshness starts at 1, and halves this often
 OPENING_FRESHNESS = 2  # of the values in the conversation's first message, which never fade
@@ -26,9 +26,6 @@ CROWDING = 0.3  # a message's values are discounted by their number to this powe
 STATEMENT_WEIGHT = 3  # of a statement that is surely worth keeping, against one fresh value
 FIXED_TOKENS = 30  # added to each length when ranking by gain per token, so that values keep the words around them
 
-# Where a text is cut, from the best place to the worst: a line, a JSON object, a sentence, a clause, a word.
-_RECORD_ENDS = (r"(?<=\n)", r"(?<=[}\]], )|(?<=[}\]],)(?! )")
-_PROSE_ENDS = (r"(?<=[.!?] )|(?<=[。！？])", r"(?<=[,;] )|(?<=[，；])", r"(?<= )")
 _TOKEN = re.compile(r"\w+(?:[./:@\\-]+\w+)*", re.ASCII)
 # Three digits, a letter beside a digit, a path or address, a dotted name, camelCase, or a code in capitals.
 _VALUE = re.compile(r"\d\D*\d\D*\d|[^\W\d]\d|\d[^\W\d]|\w[_/@\\]\w|\w\w\.\w\w|[a-z][A-Z]|^[A-Z]{3}")
@@ -39,33 +36,15 @@ class Excerpt:
     line: Line
     worth: float = 0  # as a statement, apart from its values: from 0 to 1
     number: int = 0  # among its message's excerpts
+    is_last: bool = True
 
 
 def excerpts_of(lines: Iterable[Line]) -> list[Excerpt]:
-    return [Excerpt(replace(line, text=part), number=n) for line in lines for n, part in enumerate(_parts(line))]
-
-
-def _parts(line: Line) -> Iterable[str]:
-    if len(line.text.encode()) <= WHOLE_BYTES:
-        return [line.text]
-    # Quotation marks are a third of JSON's tokens, and it reads as well without them.
-    is_json = line.label == "Tool" and line.text.startswith(("{", "["))
-    return _cut(line.text.replace('"', "") if is_json else line.text, (*_RECORD_ENDS, *_PROSE_ENDS))
-
-
-def _cut(text: str, ends: Sequence[str]) -> Iterator[str]:
-    """Cuts at the best kind of end, and again wherever a part is too long. Short runs of prose stay together."""
-    if len(text.encode()) <= PART_BYTES or not ends:
-        yield text
-        return
-    parts = [""]
-    for part in re.split(ends[0], text):
-        if ends[0] in _PROSE_ENDS and len((parts[-1] + part).encode()) <= PART_BYTES:
-            parts[-1] += part
-        else:
-            parts.append(part)
-    for part in filter(None, parts):
-        yield from _cut(part, ends[1:])
+    return [
+        Excerpt(replace(line, text=part), number=number, is_last=number == len(parts) - 1)
+        for line, parts in ((line, parts_of(line.text)) for line in lines)
+        for number, part in enumerate(parts)
+    ]
 
 
 @lru_cache(4096)
@@ -140,16 +119,15 @@ class _Gains:
 
 
 def digest(excerpts: Iterable[Excerpt]) -> Messages:
-    """An aside with a line for each message, and a mark where something between two excerpts is left out."""
+    """An aside with a line for each message, and a mark wherever some of it is left out."""
     lines = []
     in_order = sorted(excerpts, key=lambda excerpt: excerpt.line.position)
     for _, group in groupby(in_order, lambda excerpt: (excerpt.line.sources, excerpt.line.label)):
-        first, *rest = group
-        text, last = first.line.text, first.number
-        for excerpt in rest:
-            text = (text if excerpt.number == last + 1 else f"{text.rstrip()} … ") + excerpt.line.text
-            last = excerpt.number
-        lines.append(replace(first.line, text=text))
+        text, expected = "", 0
+        for excerpt in group:
+            text = (text if excerpt.number == expected else f"{text.rstrip()} … ") + excerpt.line.text
+            expected = excerpt.number + 1
+        lines.append(replace(excerpt.line, text=text.lstrip(" ") if excerpt.is_last else f"{text.strip()} …"))
     return aside(HEADER, Note("digest", transcript(lines), sources_of(lines)))
 
 

@@ -10,13 +10,18 @@ from strategies.toolkit.prompting import Line
 AGENT_NOTES = "\\n".join(f"{heading}: [^\\n]+" for heading in ("Goal", "Decisions", "Files", "Next step")) + "\\n?"
 NOTE_CHARS = 100  # so that one long note can't take the tokens of those after it
 _STOPPED_SHORT = re.compile(rf"(?m)^(\[\d+\] )(.{{{NOTE_CHARS}}})$")
-_EXCHANGE_NUMBER = re.compile(r"^\[\d+\][ -]*")
+_EXCHANGE_NUMBER = re.compile(r"^\[\d+\] *(- )?")
 
 
 def is_agents_work(messages: Messages) -> bool:
     """Whether most replies call a tool, or give a command for one to run."""
     acts = [bool(m.tool_calls or re.search(r"```(ba)?sh\b", m.content)) for m in messages if m.role == "assistant"]
     return 2 * sum(acts) > len(acts)
+
+
+def is_tool_call(reply: str) -> bool:
+    """As a client writes one out, or as a model that was shown tools does."""
+    return bool(re.search(r'\[calls \w|<tool_call|"name": *"[\w.-]+", *"(arguments|parameters)"', reply))
 
 
 def bullets(start: str) -> str:
@@ -51,14 +56,15 @@ def json_schema(fields: Sequence[str], tokens: int) -> str:
 
 def tidied(notes: str) -> str:
     """Without the exchanges' numbers or empty notes, and each line once: greedy decoding tends to repeat them."""
-    notes = _STOPPED_SHORT.sub(lambda note: note[1] + _without_last_word(note[2]), notes)
-    lines = (_EXCHANGE_NUMBER.sub("- ", line.strip()) for line in notes.splitlines())
-    return "\n".join(dict.fromkeys(line for line in lines if any(map(str.isalnum, line))))
+    notes = _STOPPED_SHORT.sub(lambda note: note[1] + _without_last_value(note[2]), notes)
+    lines = [_EXCHANGE_NUMBER.sub("- ", line.strip()) for line in notes.splitlines()]
+    # The last of a repeated line stays, since a fact can change and change back.
+    return "\n".join(reversed(dict.fromkeys(line for line in reversed(lines) if any(map(str.isalnum, line)))))
 
 
-def _without_last_word(note: str) -> str:
+def _without_last_value(note: str) -> str:
     """The pattern may have stopped it within a value, and half of one reads as a whole, wrong one."""
-    return re.sub(r"[^\s，。；]*$", "", note, count=1).rstrip()
+    return re.sub(r"([!-~]*\d[!-~]* )*[!-~]*$", "…", note, count=1)
 
 
 def _escaped(text: str) -> str:

@@ -84,9 +84,11 @@ def lines_of(messages: Sequence[Message], *, numbered: bool = False) -> tuple[Li
 
 
 def _shortened(call: ToolCall) -> str:
-    """On one line, and without the end of long arguments."""
-    text = " ".join(call.text.split())
-    return text if len(text) <= CALL_CHARS else re.sub(r"[\w./@-]{0,40}\Z", "…)", text[:CALL_CHARS], count=1)
+    """On one line, and without the middle of long arguments: it is their ends that tell two paths apart."""
+    text, half = " ".join(call.text.split()), CALL_CHARS // 2
+    if len(text) <= CALL_CHARS:
+        return text
+    return re.sub(r"[\w.@-]{0,30}\Z", "…", text[:half], count=1) + re.sub(r"^[\w.@-]{0,30}", "", text[-half:])
 
 
 def transcript(lines: Sequence[Line]) -> str:

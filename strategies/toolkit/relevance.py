@@ -45,6 +45,7 @@ class Search:
         last_exchange = range(max(self._place - 2, 0), self._place)
         recent = max((self._match[i] for i in last_exchange if self.passages[i].line.sources <= shown), default=0)
         best = self._best_unseen(shown) * min(1, SELF_CONTAINED_TOKENS / self.request.tokens)
+        best *= min(len(self.request.terms) / 2, 1)  # a lone "thanks" or "why" is about the last exchange
         if (need := (best - CONTINUING * recent) / FULL_NEED) >= LEAST_NEED:
             return float(min(need, 1))
         return SMALL_NEED if best > max(CLEAR_MATCH, recent) else 0

@@ -25,7 +25,16 @@ def sendable(context: Sequence[Message], host: Host) -> Messages:
     repaired = paired(fitting, final=True)
     if repaired != fitting:
         host.record("unpaired")
-    return repaired
+    return _in_order_of_calls(repaired)
+
+
+def _in_order_of_calls(context: Messages) -> Messages:
+    """Many templates leave out the ids, so only its place says which call a result answers."""
+    ordered: list[Message] = []
+    for is_result, run in groupby(context, lambda message: message.role == "tool"):
+        places = {call.id: n for n, call in enumerate(ordered[-1].tool_calls)} if is_result else {}
+        ordered += sorted(run, key=lambda message: places.get(message.tool_call_id, 0))
+    return tuple(ordered)
 
 
 def paired(messages: Sequence[Message], *, final: bool = False) -> Messages:
@@ -73,7 +82,7 @@ def _cut_to_fit(context: Messages, host: Host) -> Messages:
         return tuple(_cut(message, chars) if i in oversized else message for i, message in enumerate(context))
 
     def fits(chars: int) -> bool:
-        return host.count(cut_at(chars)) <= host.budget
+        return host.count(paired(cut_at(chars), final=True)) <= host.budget
 
     if not fits(0):
         return context

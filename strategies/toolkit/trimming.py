@@ -3,12 +3,11 @@
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from functools import cache
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from strategies.core.messages import Message, Messages, latest_request
 from strategies.core.protocol import Host
 
-Item = TypeVar("Item")
 FOLLOW_UP_SHARE = 0.6  # the most of the room that a request and the exchange before it may keep for themselves
 
 
@@ -31,7 +30,7 @@ class Tail(NamedTuple):
     start: int
     pinned: int | None = None
 
-    def of(self, history: Sequence[Item], skip: int = 0) -> list[Item]:
+    def of[Item](self, history: Sequence[Item], skip: int = 0) -> list[Item]:
         """The tail's messages, less any among the first `skip` of the history."""
         pinned = [history[self.pinned]] if self.pinned is not None and self.pinned >= skip else []
         return [*pinned, *history[max(self.start, skip) :]]

@@ -159,8 +159,39 @@ def test_each_exchange_gets_a_line_and_the_empty_ones_go():
     assert stage.state.summary.text == "- Last: kept" and "empty_output" not in stage.events
 
 
-def test_a_note_that_the_pattern_stopped_loses_its_last_word():
-    assert tidied(f"[1] {'word ' * 19}48213\n[2] code 48213") == f"- {'word ' * 18}word\n- code 48213"
+@pytest.mark.parametrize(
+    ("written", "kept"),
+    [
+        (f"[1] {'word ' * 17}DE89 3704 0044 \n[2] code 48213", f"- {'word ' * 17}…\n- code 48213"),
+        (f"[1] {'東' * 97}482", f"- {'東' * 97}…"),
+        ("[1] -250 EUR\n[2] -\n[3] - --force", "- -250 EUR\n- --force"),
+        ("[1] on Monday\n[2] on Friday\n[3] on Monday", "- on Friday\n- on Monday"),
+    ],
+)
+def test_tidying_notes_changes_no_value(written, kept):
+    assert tidied(written) == kept
+
+
+def test_a_tool_call_is_no_summary():
+    def model(call):
+        return note_numbers(call) if len(call.messages) == 2 else '[calls sh({"cmd": "ls"})]'
+
+    stage = Stage(Summarization(inline=True, threshold=0.6), model=model)
+    assert "48213" in stage.observe(history("It is 48213.", "Fine.", *chatter(12), "and?")).state.summary.text
+
+
+@pytest.mark.parametrize(
+    "make",
+    [lambda: Selective(judge="heuristic"), lambda: Summarization(task="Agent"), lambda: Hierarchical(tool_calling="x")],
+)
+def test_a_misspelt_choice_is_refused(make):
+    with pytest.raises(ValueError, match=r"must be \w+ or"):
+        make()
+
+
+def test_selective_outlasts_a_message_that_fills_the_budget():
+    talk = history("My locker is 48213.", "Fine.", *chatter(20), "word " * 420, "Read.", *chatter(1), "and?")
+    assert "48213" in text_of(selected(Selective(), talk).build())
 
 
 def test_an_agent_gets_its_goal_and_next_step_rewritten():

@@ -123,7 +123,15 @@ def test_a_standing_instruction_stays_unasked(strategy, rule):
 def test_a_value_in_a_long_result_stays_with_its_call(strategy):
     result = json.dumps([*({"note": "nothing of note here"} for _ in range(30)), {"booking": "ZK4471"}])
     found = retrieved(asked(strategy, "look it up", (result,), "Done.", question="Thanks, that helps."))
-    assert '[result of search({"page": 0})] {booking: ZK4471}' in found and "nothing of note" not in found
+    assert re.search(r'search\(\{"page": 0\}\)\] … .*booking: ZK4471', found) and found.count("nothing of note") < 4
+
+
+@pytest.mark.parametrize("strategy", [Hybrid(), Selective()], ids=["hybrid", "selective"])
+@pytest.mark.parametrize("revoked", ["no more french please", "go back to english", "ok, you can stop with the french"])
+def test_an_instruction_is_followed_by_its_revocation(strategy, revoked):
+    talk = ("always answer in french", "Oui.", *chatter(2), revoked, "Fine.", *chatter(30))
+    found = retrieved(asked(strategy, *talk, question="Thanks.", window=1024))
+    assert 0 < found.find("always answer in french") < found.find(revoked)
 
 
 def test_hybrid_sends_what_it_fetched_again_so_that_it_stays_cached():

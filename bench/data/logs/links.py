@@ -25,7 +25,7 @@ class Request:
 
     rank: int  # in time
     rows: list[Stub] = field(default_factory=list)
-    parent: "Request | None" = None
+    parent: Request | None = None
     new: int = 0  # where its entries go beyond its parent's request
     answer: Stub | None = None  # the row whose reply it follows, where the server kept the history
     trimmed: bool = False
@@ -185,7 +185,7 @@ def _overlapping(request: Request, cut: int, index: dict[int, list[Request]], sp
             overlap = [*alike, False].index(False, 1) + alike[0]
             # Unlike likenesses, entries include the ids of calls, which tell similar conversations apart.
             twin = other.rows[0]
-            identical = sum(map(eq, reversed(row.entries[:cut]), reversed(twin.entries[: twin.end])))
+            identical = sum(map(eq, reversed(row.entries[:cut]), reversed(twin.entries[: twin.end]), strict=False))
             free = other.children < len(other.rows)
             nearness = (other.rank < request.rank, -abs(other.rank - request.rank))
             scores[other] = (retold, overlap, identical, free, nearness)

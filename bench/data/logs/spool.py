@@ -4,12 +4,12 @@ import hashlib
 import pickle
 from array import array
 from dataclasses import dataclass, replace
-from typing import IO, Any, TypeAlias
+from typing import IO, Any
 
 from bench.data.logs.log import Entry, Log
 from strategies.core.messages import as_object
 
-Numbers: TypeAlias = "array[int]"  # four bytes each, since a log repeats the history in every request
+type Numbers = array[int]  # four bytes each, since a log repeats the history in every request
 
 
 @dataclass(slots=True, eq=False)

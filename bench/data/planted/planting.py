@@ -39,7 +39,7 @@ class Planting:
         if not self.checkpoints or not all(0 < share <= 1 for share in self.checkpoints):
             raise ValueError("checkpoints are shares of the conversation, above 0 and up to 1")
 
-    def draw(self, random: Random, values: Values, tools: bool, result_tokens: int = 0) -> "Plan":
+    def draw(self, random: Random, values: Values, tools: bool, result_tokens: int = 0) -> Plan:
         """Deals the kinds in turn, so that each conversation has an even mix, then shuffles their order."""
         chosen, spare = self._first_edition(random, tools) if self.edition == 1 else self._choose(random, values, tools)
         # A twin has to come before its fact, and nothing comes before the first turn.

@@ -30,7 +30,7 @@ WORTH_WAITING = 24  # a request waits for another's prefill if that would save i
 class _Job:
     request: Request
     track: Track
-    done: "asyncio.Future[Response]"
+    done: asyncio.Future[Response]
     matcher: llguidance.LLMatcher | None = None
     response: Response | None = None
 

@@ -29,7 +29,7 @@ class Track:
         differences = np.flatnonzero(np.not_equal(self.ids[:size], ids[:size]))
         return int(differences[0]) if differences.size else size
 
-    def borrow(self, donor: "Track", size: int) -> None:
+    def borrow(self, donor: Track, size: int) -> None:
         for layer, (keys, values) in donor.layers.items():
             self.write(layer, keys[:, :, :size], values[:, :, :size])
         self.computed = size
