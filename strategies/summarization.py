@@ -142,7 +142,10 @@ class Summarization:
         while lines:
             call = partial(self._rewriting, previous=summary.text, agent=agent) if rewrite else self._appending
             reply, piece, lines = await ask_about(lines, partial(call, limit=limit, host=host), host)
-            if reply is None or (text := self._cleaned(reply, host)) is None:
+            if reply is None:
+                return None
+            text = "" if not rewrite and notes.is_all_small_talk(reply.text, piece) else self._cleaned(reply, host)
+            if text is None:
                 return None
             if lines:
                 host.record("earlier_cut_off")

@@ -46,6 +46,11 @@ def in_exchanges(lines: Sequence[Line]) -> tuple[str, int]:
     return "\n".join(text), count
 
 
+def is_all_small_talk(reply: str, lines: Sequence[Line]) -> bool:
+    """A dash for each exchange. Where no pattern is decoded, a model may leave out their numbers."""
+    return reply.split() == ["-"] * in_exchanges(lines)[1]
+
+
 def json_schema(fields: Sequence[str], tokens: int) -> str:
     facts = {"type": "array", "items": {"type": "string"}, "maxItems": max(tokens // 40, 2)}
     properties = dict.fromkeys(fields, facts)

@@ -172,6 +172,11 @@ def test_tidying_notes_changes_no_value(written, kept):
     assert tidied(written) == kept
 
 
+def test_a_bare_dash_for_each_exchange_is_no_failure():
+    stage = Stage(EARLY, model=lambda call: "-\n" * call.messages[-1].content.count("User:"))
+    assert set(stage.observe(history(*chatter(11), "and?")).events) == {"compaction"}
+
+
 def test_a_tool_call_is_no_summary():
     def model(call):
         return note_numbers(call) if len(call.messages) == 2 else '[calls sh({"cmd": "ls"})]'
