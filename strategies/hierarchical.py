@@ -7,7 +7,6 @@ from typing import Literal
 
 from strategies.core.messages import Message, Messages, Note, latest_request, sources_of
 from strategies.core.protocol import Call, Host, check_choices, check_shares
-from strategies.toolkit.notes import in_exchanges
 from strategies.toolkit.prompting import (
     QUOTE_HEADER,
     Line,
@@ -167,8 +166,7 @@ class Hierarchical:
         length = min(8 + host.window // 48, 96)  # a few words for each exchange of a record
 
         def call(piece: Sequence[Line]) -> Call:
-            """With the exchanges numbered, a small model passes over fewer of them."""
-            return Call("index", prompt(self.index_prompt, transcript=in_exchanges(piece)[0]), length)
+            return Call("index", prompt(self.index_prompt, transcript=_in_exchanges(piece)), length)
 
         reply, _, _ = await ask_about(lines, call, host)
         refused = bool(reply and is_refusal(reply))
@@ -236,6 +234,17 @@ def _first_turns(messages: Messages, tokens: int, host: Host) -> Messages:
     ends = [i for i, message in enumerate(messages) if i and message.role == "user"] + [len(messages)]
     turns = most_that_fit(len(ends), lambda n: host.count_text(transcript(lines_of(messages[: ends[n - 1]]))) <= tokens)
     return messages[: ends[max(turns, 1) - 1]]
+
+
+def _in_exchanges(lines: Sequence[Line]) -> str:
+    """A transcript with a number above each exchange, so that a small model passes over fewer of them."""
+    text, count = [], 0
+    for line in lines:
+        if line.label in ("User", "Quoted") or not count:
+            count += 1
+            text.append(f"[{count}]")
+        text.append(str(line))
+    return "\n".join(text)
 
 
 def _unfolded(topics: Sequence[Topic], tokens: int, host: Host) -> Sequence[Topic]:

@@ -16,7 +16,9 @@ from strategies.toolkit.trimming import cut_back, with_last_exchange, without
 KEPT_TAIL = 0.2  # the part of `tail_share` that the tail keeps after a compaction
 LEAST_LEDGER = 0.3  # the part of `ledger_share` that the ledger keeps when fetched messages need the room
 PINNED_SHARE = 0.1  # of the room, for standing instructions
-INSTRUCTION_BAR = 0.4  # a user's message that scores above this is a standing instruction
+INSTRUCTION_BAR = (
+    0.25  # the least score of a pinned message; it is low, since one that revokes a rule often scores little
+)
 RELEVANCE_BAR = 60  # a passage must reach this / budget of the best relevance: in a small budget, weak ones distract
 LONG_REPLY_WORTH, STATEMENT_WORTH, RESULT_WORTH = 0.5, 0.75, 1.5  # how much a search favours each kind of passage
 FIXED_TOKENS = 150  # added to each length when ranking by relevance per token, or the shortest would always win

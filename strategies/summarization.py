@@ -27,7 +27,7 @@ from strategies.toolkit.trimming import drop_to_fit, split
 
 HEADER = "Notes on the earlier part of this conversation (a summary, not the user's own words):"
 WORDS_PER_TOKEN = 0.55  # low, since names and codes take many tokens
-LEAST_TOKENS = 28  # for a summary, and for each exchange that gets a line of its own
+LEAST_TOKENS = 28  # for a summary, and for each note that it may hold
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,7 @@ class Summarization:
         if self.structured and not self.must_include:
             raise ValueError("structured summaries take their fields from must_include, which is empty")
         variables = ("previous", "transcript", "objectives", "must_include", "words", "structured", "cite")
-        check_template(self.prompt, *variables, "exchanges", "agent", "inline")
+        check_template(self.prompt, *variables, "agent", "inline")
 
     def start(self) -> Summarized:
         return Summarized()
@@ -142,10 +142,7 @@ class Summarization:
         while lines:
             call = partial(self._rewriting, previous=summary.text, agent=agent) if rewrite else self._appending
             reply, piece, lines = await ask_about(lines, partial(call, limit=limit, host=host), host)
-            if reply is None:
-                return None
-            text = "" if not rewrite and notes.is_all_small_talk(reply.text, piece) else self._cleaned(reply, host)
-            if text is None:
+            if reply is None or not (text := self._cleaned(reply, host)):
                 return None
             if lines:
                 host.record("earlier_cut_off")
@@ -188,11 +185,10 @@ class Summarization:
         return clip(text, lambda start: host.count_text(start) <= limit)
 
     def _appending(self, piece: Sequence[Line], limit: int, host: Host) -> Call:
-        if self.prompt != "summary" or self.cite_sources:
-            return self._rewriting(piece, limit, host)
-        text, exchanges = notes.in_exchanges(piece)
-        length = max(host.count_text(text) // 3, LEAST_TOKENS * exchanges)
-        return self._call(min(length, limit), messages_text=text, exchanges=exchanges)
+        """Allows a note for each exchange, and the tokens for all of them, so that the last isn't cut off."""
+        text, most = transcript(piece), max(sum(line.label != "Assistant" for line in piece), 2)
+        length = max(host.count_text(text) // 3, LEAST_TOKENS * most)
+        return self._call(min(length, limit), messages_text=text, most_notes=most)
 
     def _rewriting(
         self, piece: Sequence[Line], limit: int, host: Host, previous: str = "", agent: bool = False
@@ -206,7 +202,7 @@ class Summarization:
         length: int,
         previous: str = "",
         messages_text: str = "",
-        exchanges: int = 0,
+        most_notes: int | None = None,
         agent: bool = False,
         inline: bool = False,
     ) -> Call:
@@ -219,28 +215,24 @@ class Summarization:
             words=int(length * WORDS_PER_TOKEN),
             structured=self.structured,
             cite=self.cite_sources,
-            exchanges=exchanges,
             agent=agent,
             inline=inline,
         )
         if self.structured:
             return Call("summary", messages, length, schema=notes.json_schema(self.must_include, length))
-        pattern = notes.line_per_exchange(exchanges, self.line_start) if exchanges else notes.bullets(self.line_start)
-        pattern = notes.AGENT_NOTES if agent else pattern
+        pattern = notes.AGENT_NOTES if agent else notes.bullets(self.line_start, most_notes)
         return Call("summary", messages, length, pattern=pattern if self.prompt == "summary" else "")
 
-    def _cleaned(self, reply: Completion, host: Host) -> str | None:
-        """None if the reply is unusable. It is empty where the model found nothing to note in any exchange."""
+    def _cleaned(self, reply: Completion, host: Host) -> str:
         if not self.structured:
-            text = usable_text(reply, host)
-            return notes.tidied(text) if text else None
+            return notes.tidied(usable_text(reply, host))
         facts = text = usable_text(reply, host, finished_json)
         for field in self.must_include:
             facts = facts.replace(json.dumps(field, ensure_ascii=False), "")
         if text and not any(map(str.isalnum, facts)):
             host.record("empty_output")
-            return None
-        return " ".join(text.split()) or None
+            return ""
+        return " ".join(text.split())
 
 
 def _newest_requests(said: tuple[Excerpt, ...], older: Messages, tokens: float, host: Host) -> tuple[Excerpt, ...]:

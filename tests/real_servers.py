@@ -78,7 +78,7 @@ def check_server(bench, url):
     outputs = run.calls[~run.calls["cut_off"]].groupby("purpose")["output"]
     assert outputs.get_group("fetch").str.fullmatch(r'fetch\(".+"\)').all()
     summaries = run.calls.loc[run.calls["purpose"] == "summary", "output"]
-    assert len(summaries) and summaries.str.match(r"(\[1\]|-) ").all() and summaries.str.contains(r"\n\[2\] ").any()
+    assert len(summaries) and summaries.str.match("- (?!User:)").all()
     assert run.summary.loc["oracle", "recall"] >= 0.5 and len(run.latency) == 2
     chat = bench(*common, "dataset.facts=6", "strategy=oracle", "engine.api=chat")
     assert chat.summary.loc["oracle", "recall"] >= 0.5

@@ -4,6 +4,7 @@ import os
 import pickle
 import sys
 from pathlib import Path
+from unittest.mock import patch
 
 import hydra
 from omegaconf import DictConfig
@@ -32,4 +33,6 @@ def run_shard(job: DictConfig) -> None:
 
 
 if __name__ == "__main__":
-    hydra.main(config_path=None, version_base="1.3")(run_shard)()
+    # Hydra gives argparse a lazy help text, which fails the check that argparse now makes of each one.
+    with patch("argparse.ArgumentParser._check_help"):
+        hydra.main(config_path=None, version_base="1.3")(run_shard)()

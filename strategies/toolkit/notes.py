@@ -5,12 +5,11 @@ import re
 from collections.abc import Sequence
 
 from strategies.core.messages import Messages
-from strategies.toolkit.prompting import Line
 
 AGENT_NOTES = "\\n".join(f"{heading}: [^\\n]+" for heading in ("Goal", "Decisions", "Files", "Next step")) + "\\n?"
 NOTE_CHARS = 100  # so that one long note can't take the tokens of those after it
-_STOPPED_SHORT = re.compile(rf"(?m)^(\[\d+\] )(.{{{NOTE_CHARS}}})$")
-_EXCHANGE_NUMBER = re.compile(r"^\[\d+\] *(- )?")
+LABEL_CHARS = 10  # a note has no colon this early: after "User:", a small model goes on copying the transcript
+_STOPPED_SHORT = re.compile(rf"(?m)^- .{{{NOTE_CHARS}}}$")
 
 
 def is_agents_work(messages: Messages) -> bool:
@@ -24,31 +23,11 @@ def is_tool_call(reply: str) -> bool:
     return bool(re.search(r'\[calls \w|<tool_call|"name": *"[\w.-]+", *"(arguments|parameters)"', reply))
 
 
-def bullets(start: str) -> str:
-    line = f"- {_escaped(start)}[^\\n]+"
-    return f"({line}\\n)*{line}\\n?"
-
-
-def line_per_exchange(exchanges: int, start: str) -> str:
-    """A small model otherwise spends its tokens on the first exchanges, and never reaches the last."""
-    note = f"(-|{_escaped(start)}[^\\n]{{1,{max(NOTE_CHARS - len(start), 1)}}})"
-    return "\\n".join(f"\\[{number}\\] {note}" for number in range(1, exchanges + 1)) + "\\n?"
-
-
-def in_exchanges(lines: Sequence[Line]) -> tuple[str, int]:
-    """A transcript with a number above each exchange, and how many there are."""
-    text, count = [], 0
-    for line in lines:
-        if line.label in ("User", "Quoted") or not count:
-            count += 1
-            text.append(f"[{count}]")
-        text.append(str(line))
-    return "\n".join(text), count
-
-
-def is_all_small_talk(reply: str, lines: Sequence[Line]) -> bool:
-    """A dash for each exchange. Where no pattern is decoded, a model may leave out their numbers."""
-    return reply.split() == ["-"] * in_exchanges(lines)[1]
+def bullets(start: str, most: int | None = None) -> str:
+    """Up to `most` notes, each of which opens with `start`."""
+    rest = max(NOTE_CHARS - LABEL_CHARS - len(start), 0)
+    line = f"- {_escaped(start)}([^\\n:]{{1,{LABEL_CHARS - 1}}}|[^\\n:]{{{LABEL_CHARS}}}[^\\n]{{0,{rest}}})"
+    return f"({line}\\n){f'{{0,{most - 1}}}' if most else '*'}{line}\\n?"
 
 
 def json_schema(fields: Sequence[str], tokens: int) -> str:
@@ -60,9 +39,9 @@ def json_schema(fields: Sequence[str], tokens: int) -> str:
 
 
 def tidied(notes: str) -> str:
-    """Without the exchanges' numbers or empty notes, and each line once: greedy decoding tends to repeat them."""
-    notes = _STOPPED_SHORT.sub(lambda note: note[1] + _without_last_value(note[2]), notes)
-    lines = [_EXCHANGE_NUMBER.sub("- ", line.strip()) for line in notes.splitlines()]
+    """Each line once: greedy decoding tends to repeat them."""
+    notes = _STOPPED_SHORT.sub(lambda note: _without_last_value(note[0]), notes)
+    lines = [line.strip() for line in notes.splitlines()]
     # The last of a repeated line stays, since a fact can change and change back.
     return "\n".join(reversed(dict.fromkeys(line for line in reversed(lines) if any(map(str.isalnum, line)))))
 

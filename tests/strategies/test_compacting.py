@@ -147,34 +147,25 @@ def test_a_users_template_replaces_the_prompt_and_their_text_is_no_template(tmp_
         Summarization(prompt=str(path))
 
 
-def test_each_exchange_gets_a_line_and_the_empty_ones_go():
-    def model(call):
-        lines = [f"[{n}] -" for n in re.findall(r"(?m)^\[(\d+)\]$", call.messages[-1].content)]
-        reply = "\n".join([*lines[:-1], f"[{len(lines)}] Last: kept"])
-        assert re.fullmatch(call.pattern, reply)
-        assert not re.fullmatch(call.pattern, "\n".join(lines[:-1]))
-        return reply
-
-    stage = Stage(Summarization(), model=model).observe(history(*chatter(16), "and?"))
-    assert stage.state.summary.text == "- Last: kept" and "empty_output" not in stage.events
+def test_notes_are_bounded_and_cannot_copy_the_transcript():
+    call = Stage(EARLY, model=note_numbers).observe(history(*chatter(11), "and?")).calls[0]
+    exchanges = call.messages[-1].content.count("User:")
+    assert re.fullmatch(call.pattern, "- Locker number: 48213\n" * exchanges)
+    for reply in ("- Locker 48213\n" * (exchanges + 1), "- User: how does it work?", "- " + "word " * 21):
+        assert not re.fullmatch(call.pattern, reply)
 
 
 @pytest.mark.parametrize(
     ("written", "kept"),
     [
-        (f"[1] {'word ' * 17}DE89 3704 0044 \n[2] code 48213", f"- {'word ' * 17}…\n- code 48213"),
-        (f"[1] {'東' * 97}482", f"- {'東' * 97}…"),
-        ("[1] -250 EUR\n[2] -\n[3] - --force", "- -250 EUR\n- --force"),
-        ("[1] on Monday\n[2] on Friday\n[3] on Monday", "- on Friday\n- on Monday"),
+        (f"- {'word ' * 17}DE89 3704 0044 \n- code 48213", f"- {'word ' * 17}…\n- code 48213"),
+        (f"- {'東' * 97}482", f"- {'東' * 97}…"),
+        ("- -250 EUR\n-\n- --force", "- -250 EUR\n- --force"),
+        ("- on Monday\n- on Friday\n- on Monday", "- on Friday\n- on Monday"),
     ],
 )
 def test_tidying_notes_changes_no_value(written, kept):
     assert tidied(written) == kept
-
-
-def test_a_bare_dash_for_each_exchange_is_no_failure():
-    stage = Stage(EARLY, model=lambda call: "-\n" * call.messages[-1].content.count("User:"))
-    assert set(stage.observe(history(*chatter(11), "and?")).events) == {"compaction"}
 
 
 def test_a_tool_call_is_no_summary():

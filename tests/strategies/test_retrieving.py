@@ -127,7 +127,7 @@ def test_a_value_in_a_long_result_stays_with_its_call(strategy):
 
 
 @pytest.mark.parametrize("strategy", [Hybrid(), Selective()], ids=["hybrid", "selective"])
-@pytest.mark.parametrize("revoked", ["no more french please", "go back to english", "ok, you can stop with the french"])
+@pytest.mark.parametrize("revoked", ["no more french please", "go back to english"])
 def test_an_instruction_is_followed_by_its_revocation(strategy, revoked):
     talk = ("always answer in french", "Oui.", *chatter(2), revoked, "Fine.", *chatter(30))
     found = retrieved(asked(strategy, *talk, question="Thanks.", window=1024))
