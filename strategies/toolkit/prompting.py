@@ -114,23 +114,24 @@ async def ask_about(
     lines: Sequence[Line], call_for: Callable[[Sequence[Line]], Call], host: Host
 ) -> tuple[Completion | None, tuple[Line, ...], tuple[Line, ...]]:
     """Shows the model as much of `lines` as the window allows. Returns its reply, that piece and the rest."""
-    limit = host.call_limit
+    most_tokens: int | None = None  # of the piece itself, once a call has overflowed
 
     def fits(piece: Sequence[Line]) -> bool:
+        if most_tokens is not None and host.count_text(transcript(piece)) > most_tokens:
+            return False
         call = call_for(piece)
-        return host.count_call(call) + call.max_tokens <= limit
+        return host.count_call(call) + call.max_tokens <= host.call_limit
 
     for _ in range(MOST_ATTEMPTS):
         piece, rest = take_piece(lines, fits)
         if not piece:
             break
-        call = call_for(piece)
         try:
-            return await host.complete(call), piece, rest
+            return await host.complete(call_for(piece)), piece, rest
         except WindowOverflowError:
             host.record("retry")
             # The host's count was too low, so the next attempt shows about half as much.
-            limit = host.count_call(call) + call.max_tokens - (host.count_text(transcript(piece)) + 1) // 2
+            most_tokens = host.count_text(transcript(piece)) // 2
     return None, (), tuple(lines)
 
 
