@@ -5,7 +5,7 @@ from strategies.core.log import Log
 from strategies.core.messages import Message, Messages, sources_of
 from strategies.core.protocol import Host, check_shares
 from strategies.toolkit.embedding import EMBEDDER, in_embedding_thread
-from strategies.toolkit.excerpts import Excerpt, digest, excerpts_of, first_that_fit, fitting_excerpts
+from strategies.toolkit.excerpts import Excerpt, best_excerpts, digest, excerpts_of, first_that_fit, fitting_digest
 from strategies.toolkit.lasting import is_wordy, lasting
 from strategies.toolkit.prompting import Line, lines_of
 from strategies.toolkit.relevance import LEAST_NEED, Search
@@ -78,7 +78,7 @@ class Hybrid:
             return state
         if state.sent and host.size(state.sent) <= host.budget and not _fetch_share(state, state.sent):
             return state
-        if host.size(_body(state)) > host.limit(self.tail_share):
+        if host.size((*digest([*_pinned(state), *state.ledger]), *state.tail)) > host.limit(self.tail_share):
             tail = cut_back(state.tail, KEPT_TAIL * self.tail_share, host)
             if len(tail) < len(state.tail):
                 host.record("compaction")
@@ -87,12 +87,12 @@ class Hybrid:
 
     def _with_fetched(self, state: Remembered, host: Host) -> Messages:
         """The body, and any old messages that the request needs. A strong need shortens the body to make room."""
-        body = _fitting_body(state, host)
+        body = _body(state, host)
         if not (share := _fetch_share(state, body)):
             return body
         if share >= LEAST_NEED and tokens_beside(body, host) < share * host.room:
             ledger_share = max(1 - share, LEAST_LEDGER) * self.ledger_share
-            body = _fitting_body(_shortened(state, with_last_exchange(state.tail, host), ledger_share, host), host)
+            body = _body(_shortened(state, with_last_exchange(state.tail, host), ledger_share, host), host)
         allowance = min(tokens_beside(body, host), int(share * host.room))
         ranked = _ranked(state, _shown(state, [message for message in body if not message.notes]), allowance, host)
         return packed(body, ranked.items(), allowance, host)[1:]  # without the system message
@@ -141,25 +141,23 @@ def _pinned(state: Remembered) -> list[Excerpt]:
     return [each for each in state.instructions if not each.line.sources <= in_tail]
 
 
-def _body(state: Remembered) -> Messages:
+def _body(state: Remembered, host: Host) -> Messages:
     """The context before anything is fetched: one aside with the instructions and the ledger, and then the tail."""
     pinned = _pinned(state)
     quoted_whole = sources_of(each.line for each in pinned)
     ledger = [each for each in state.ledger if not each.line.sources <= quoted_whole]
-    return (*digest([*pinned, *ledger]), *state.tail)
-
-
-def _fitting_body(state: Remembered, host: Host) -> Messages:
-    """A long request can leave no room even for the instructions."""
-    body = _body(state)
-    return body if host.size(body) <= host.budget else state.tail
+    return (*fitting_digest(ledger, state.tail, host, pinned), *state.tail)
 
 
 def _shortened(state: Remembered, tail: Messages, ledger_share: float, host: Host) -> Remembered:
-    """The state with this tail, and a ledger that also covers the messages that it leaves out."""
-    older = excerpts_of(lines_of(without(state.tail, tail)))
+    """The state with this tail, and a ledger that also covers the messages that it leaves out.
+
+    The ledger keeps its share even where a long tail leaves less to send, or one long result would wipe it out.
+    """
+    pool = [*state.ledger, *excerpts_of(lines_of(without(state.tail, tail)))]
     state = replace(state, tail=tail)
-    return replace(state, ledger=fitting_excerpts([*state.ledger, *older], ledger_share, tail, host, _pinned(state)))
+    shown = [*lines_of(tail), *(each.line for each in _pinned(state))]
+    return replace(state, ledger=best_excerpts(pool, int(ledger_share * host.room), shown, host))
 
 
 def _shown(state: Remembered, context: list[Message]) -> frozenset[int]:

@@ -10,7 +10,7 @@ from strategies.core.plain import lift
 from strategies.core.protocol import Call, Host, Strategy, check_choices, check_shares, state_type
 from strategies.noop import Noop
 from strategies.toolkit.embedding import EMBEDDER, in_embedding_thread
-from strategies.toolkit.excerpts import Excerpt, best_excerpts, digest, excerpts_of, fitting_excerpts
+from strategies.toolkit.excerpts import Excerpt, best_excerpts, digest, excerpts_of, fitting_digest
 from strategies.toolkit.lasting import is_wordy, lasting
 from strategies.toolkit.prompting import Line, ask_about, check_template, lines_of, prompt, transcript
 from strategies.toolkit.replies import usable_text
@@ -92,8 +92,7 @@ class Selective:
         kept = best_excerpts(pool, int(self.keep_share * host.room), lines_of(tail), host)
         lost = _important_left_out(kept, pool, tail, host) if self.overflow else []
         host.discard(sources_of([*older, *(each.line for each in pool)]) - sources_of(e.line for e in (*kept, *lost)))
-        sent = digest(fitting_excerpts(kept, 1, tail, host))
-        state = replace(state, tail=tail, fired=True, kept=kept, digest=sent)
+        state = replace(state, tail=tail, fired=True, kept=kept, digest=fitting_digest(kept, tail, host))
         if not (lost or state.handed_over):
             return state
         if not state.handed_over:

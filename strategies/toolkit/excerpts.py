@@ -24,6 +24,7 @@ OPENING_FRESHNESS = 2  # of the values in the conversation's first message, whic
 AGELESS = 0.2  # added to every freshness, so that an old value still counts
 CROWDING = 0.3  # a message's values are discounted by their number to this power: most of a listing goes unused
 STATEMENT_WEIGHT = 3  # of a statement that is surely worth keeping, against one fresh value
+SLACK_TOKENS = 16  # given up on each further try at fitting a digest
 FIXED_TOKENS = 30  # added to each length when ranking by gain per token, so that values keep the words around them
 
 _TOKEN = re.compile(r"\w+(?:[./:@\\-]+\w+)*", re.ASCII)
@@ -131,19 +132,16 @@ def digest(excerpts: Iterable[Excerpt]) -> Messages:
     return aside(HEADER, Note("digest", transcript(lines), sources_of(lines)))
 
 
-def fitting_excerpts(
-    excerpts: Iterable[Excerpt], share: float, tail: Messages, host: Host, pinned: Sequence[Excerpt] = ()
-) -> tuple[Excerpt, ...]:
-    """The best excerpts whose digest takes this share of the room at most, and fits the budget before the tail."""
-    excerpts, shown = list(excerpts), [*lines_of(tail), *(excerpt.line for excerpt in pinned)]
+def fitting_digest(excerpts: Sequence[Excerpt], tail: Messages, host: Host, pinned: Sequence[Excerpt] = ()) -> Messages:
+    """The digest of as many of the best excerpts as the budget holds before the tail, and of all that are pinned."""
     empty = Excerpt(Line("", "", frozenset()))  # so that the digest's header is counted
-    tokens = min(int(share * host.room), host.budget - host.size((*digest([*pinned, empty]), *tail)))
-    while True:  # excerpts are counted one by one, so together they may take a little more
-        chosen = best_excerpts(excerpts, tokens, shown, host) if tokens > 0 else ()
-        excess = host.size((*digest([*pinned, *chosen]), *tail)) - host.budget
-        if excess <= 0 or not chosen:
-            return chosen
-        excerpts, tokens = list(chosen), tokens - excess
+    tokens = host.budget - host.size((*digest([*pinned, empty]), *tail))
+    while (excess := host.size((*(sent := digest([*pinned, *excerpts])), *tail)) - host.budget) > 0:
+        if not excerpts:
+            return ()
+        excerpts = best_excerpts(excerpts, tokens, lines_of(tail), host)
+        tokens -= min(excess, SLACK_TOKENS)  # excerpts are counted one by one, and together may take a little more
+    return sent
 
 
 def first_that_fit(excerpts: Iterable[Excerpt], tokens: float, host: Host) -> list[Excerpt]:

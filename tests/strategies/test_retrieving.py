@@ -164,3 +164,8 @@ def test_hybrid_fits_a_budget_smaller_than_the_one_that_its_state_was_made_for()
     stage = Stage(Hybrid(), 1024).observe(history(*chatter(60), "and?"))
     stage.host = replace(stage.host, window=300)
     assert stage.host.count(stage.build()) <= stage.host.budget
+
+
+def test_hybrids_ledger_outlasts_a_result_that_fills_the_budget():
+    talk = history("Book it.", ("ZK4471",), *[("no news " * 20,)] * 12, ("word " * 400,), ("done",))
+    assert "ZK4471" in retrieved(Stage(Hybrid()).observe(talk).build())
