@@ -8,7 +8,7 @@ inline: false  # ask at the end of the cached context
 task: auto  # or chat, or agent: its goal, decisions, files and next step
 prompt: summary  # a built-in template, or the path of yours
 objectives: ""  # a sentence of your own on what the summary is for
-must_include: [names, numbers, codes, preferences, decisions, standing instructions]
+must_include: [names, numbers, codes, preferences, decisions]
 line_start: ""  # each note is decoded to start with this
 structured: false  # JSON, with a field for each of must_include
 cite_sources: false

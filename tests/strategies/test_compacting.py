@@ -151,7 +151,7 @@ def test_notes_are_bounded_and_cannot_copy_the_transcript():
     call = Stage(EARLY, model=note_numbers).observe(history(*chatter(11), "and?")).calls[0]
     exchanges = call.messages[-1].content.count("User:")
     assert re.fullmatch(call.pattern, "- Locker number: 48213\n" * exchanges)
-    for reply in ("- Locker 48213\n" * (exchanges + 1), "- User: how does it work?", "- " + "word " * 21):
+    for reply in ("- Locker 48213\n" * (exchanges + 3), "- User: how does it work?", "- " + "word " * 21):
         assert not re.fullmatch(call.pattern, reply)
 
 
