@@ -27,7 +27,8 @@ def bullets(start: str, most: int | None = None) -> str:
     """Up to `most` notes, each of which opens with `start`."""
     rest = max(NOTE_CHARS - LABEL_CHARS - len(start), 0)
     line = f"- {_escaped(start)}([^\\n:]{{1,{LABEL_CHARS - 1}}}|[^\\n:]{{{LABEL_CHARS}}}[^\\n]{{0,{rest}}})"
-    return f"({line}\\n){f'{{0,{most - 1}}}' if most else '*'}{line}\\n?"
+    # Each must end its line: where the reply may end instead, a note that is stopped short often takes the rest with it.
+    return f"({line}\\n){{1,{most or ''}}}"
 
 
 def json_schema(fields: Sequence[str], tokens: int) -> str:

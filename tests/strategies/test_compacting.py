@@ -152,7 +152,7 @@ def test_notes_are_bounded_and_cannot_copy_the_transcript():
     exchanges = call.messages[-1].content.count("User:")
     assert re.fullmatch(call.pattern, "- Locker number: 48213\n" * exchanges)
     for reply in ("- Locker 48213\n" * (exchanges + 3), "- User: how does it work?", "- " + "word " * 21):
-        assert not re.fullmatch(call.pattern, reply)
+        assert not re.fullmatch(call.pattern, f"{reply.rstrip()}\n")
 
 
 @pytest.mark.parametrize(
