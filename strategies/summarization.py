@@ -185,8 +185,8 @@ class Summarization:
         return clip(text, lambda start: host.count_text(start) <= limit)
 
     def _appending(self, piece: Sequence[Line], limit: int, host: Host) -> Call:
-        """Allows a note for each exchange and one more, with the tokens for all, so that the last isn't cut off."""
-        text, most = transcript(piece), max(sum(line.label != "Assistant" for line in piece), 2) + 1
+        """Allows a note for each exchange and two more, with the tokens for all, so that the last isn't cut off."""
+        text, most = transcript(piece), max(sum(line.label != "Assistant" for line in piece), 2) + 2
         length = max(host.count_text(text) // 3, LEAST_TOKENS * most)
         return self._call(min(length, limit), messages_text=text, most_notes=most)
 

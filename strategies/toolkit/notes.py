@@ -27,8 +27,7 @@ def bullets(start: str, most: int | None = None) -> str:
     """Up to `most` notes, each of which opens with `start`."""
     rest = max(NOTE_CHARS - LABEL_CHARS - len(start), 0)
     line = f"- {_escaped(start)}([^\\n:]{{1,{LABEL_CHARS - 1}}}|[^\\n:]{{{LABEL_CHARS}}}[^\\n]{{0,{rest}}})"
-    # Each must end its line, or a model whose note is stopped short often ends the whole reply there.
-    return f"({line}\\n){{1,{most or ''}}}"
+    return f"({line}\\n){{0,{most - 1 if most else ''}}}{line}\\n?"
 
 
 def json_schema(fields: Sequence[str], tokens: int) -> str:
