@@ -1,5 +1,5 @@
 # @package _global_
-# Recall with a 3B model, on every kind of planted probe. Sized for about three hours of CPU.
+# Recall with a 3B model, on every kind of planted probe. On two cores, a conversation takes about half an hour.
 defaults:
   - override /engine: vllm
 
@@ -11,11 +11,11 @@ fetch_sample: 0
 latency:
   turns: 0
 dataset:
-  limit: 5
+  limit: 2
   facts: 13
   kinds: null
 
 hydra:
   sweeper:
     params:
-      strategy: noop,count,sliding,summarization,hierarchical,selective,hybrid,langchain_summary,inspect_summary,oracle,blind
+      strategy: noop,count,sliding,summarization,hierarchical,selective,hybrid,inspect_summary,oracle
